@@ -1,0 +1,1 @@
+"""Fusen's engine. Nothing here imports Qt."""

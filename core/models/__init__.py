@@ -1,0 +1,1 @@
+"""The algorithms. They know no project, file format or window."""

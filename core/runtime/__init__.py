@@ -1,0 +1,1 @@
+"""Pretrained models: the catalogue, download, conversion and the worker process."""

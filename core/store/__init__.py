@@ -1,0 +1,1 @@
+"""Projects: one SQLite file each, changed only through named edits."""

@@ -1,0 +1,121 @@
+"""The SQLite file: opening it, bringing it up to date, and transactions."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, NullPool, create_engine
+from sqlalchemy.exc import DatabaseError, IntegrityError, ProgrammingError
+
+from core.errors import FusenError
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+_APPLICATION_ID = int.from_bytes(b"FUSN")
+_SQLITE_HEADER = b"SQLite format 3\0"
+_WAIT_FOR_LOCK = 3  # seconds
+
+
+def is_database(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return path.is_file() and file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+    except OSError:
+        return False
+
+
+class Database:
+    def __init__(self, path: Path, *, create: bool) -> None:
+        self.path = path
+        if not create and not path.is_file():
+            raise FusenError("There is no project at {file}.", file=path)
+        engine = create_engine(
+            URL.create("sqlite", database=str(path)),
+            poolclass=NullPool,
+            isolation_level="AUTOCOMMIT",  # transactions are begun by hand, to take the lock first
+            connect_args={"timeout": _WAIT_FOR_LOCK},
+            json_serializer=json.JSONEncoder(ensure_ascii=False).encode,
+        )
+        with self._explained():
+            self._connection = engine.connect()
+        try:
+            self._prepare(create)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._connection.close()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self._explained():
+            yield self._connection
+
+    @contextmanager
+    def writing(self, *, durable: bool = True) -> Iterator[Connection]:
+        """One transaction. It always outlives a crash; a durable one outlives a power cut too."""
+        with self._explained():
+            run = self._connection.exec_driver_sql
+            run(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            run("BEGIN IMMEDIATE")
+            try:
+                yield self._connection
+                run("COMMIT")
+            except BaseException:
+                self._connection.connection.rollback()
+                raise
+
+    def _prepare(self, create: bool) -> None:
+        with self.reading() as connection:
+            run = connection.exec_driver_sql
+            is_new = create and not run("SELECT count(*) FROM sqlite_master").scalar()
+            if not is_new and run("PRAGMA application_id").scalar() != _APPLICATION_ID:
+                raise self._not_a_project()
+            revision = None if is_new else run("SELECT version_num FROM alembic_version").scalar()
+            # Read from the file names, because importing Alembic would slow every start.
+            known = sorted(file.name[:4] for file in MIGRATIONS.glob("versions/[0-9]*.py"))
+            if not is_new and revision not in known:
+                raise FusenError(
+                    "{file} was saved by a newer Fusen. Update Fusen to open it.",
+                    file=self.path.name,
+                )
+            run("PRAGMA journal_mode = WAL")
+            run("PRAGMA foreign_keys = ON")
+            run("PRAGMA trusted_schema = OFF")
+        if revision != known[-1]:
+            self._migrate()
+
+    def _migrate(self) -> None:
+        from alembic import command
+        from alembic.config import Config
+
+        with self.writing() as connection:
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+            connection.exec_driver_sql(f"PRAGMA application_id = {_APPLICATION_ID}")
+            command.upgrade(config, "head")
+
+    def _not_a_project(self) -> FusenError:
+        return FusenError("{file} is not a Fusen project.", file=self.path.name)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """A full disk or a locked file is a message; a broken constraint stays a bug."""
+        try:
+            yield
+        except (IntegrityError, ProgrammingError):
+            raise
+        except DatabaseError as error:
+            code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
+            if code == sqlite3.SQLITE_NOTADB:
+                raise self._not_a_project() from error
+            if code == sqlite3.SQLITE_BUSY:
+                raise FusenError(
+                    "{file} is being changed by another program. Try again when it has finished.",
+                    file=self.path.name,
+                ) from error
+            raise FusenError(
+                "{file} cannot be used: {cause}.", file=self.path, cause=str(error.orig)
+            ) from error

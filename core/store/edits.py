@@ -1,0 +1,134 @@
+"""Everything that a person can do to a project. Each function is one undo step."""
+
+import getpass
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from core.documents import Document, Mark, Status
+from core.errors import phrase
+from core.store.history import Edit, now
+from core.store.marks import outdate_suggestions, place, read_marks, to_row
+from core.store.project import Project
+from core.store.schema import MARKS, annotations, documents
+from core.text.offsets import Splice, follow
+
+_ROWS_AT_ONCE = 2000
+_ESTIMATES = ("words", "grade")  # details that speak of one particular value
+
+
+def add_documents(project: Project, new: Iterable[Document]) -> range:
+    """All or nothing. Returns the ids that they were given."""
+    remaining, added = iter(new), range(0)
+    with project.edit(phrase("Add text")) as edit:
+        while chunk := list(islice(remaining, _ROWS_AT_ONCE)):
+            rows = [{"text": each.text, "lang": each.lang, "meta": each.meta} for each in chunk]
+            ids = edit.insert(documents, rows)
+            added = range(added.start or ids.start, ids.stop)
+            for status, table in MARKS.items():
+                marks = [
+                    to_row(mark, document_id)
+                    for document_id, document in zip(ids, chunk, strict=True)
+                    for mark in document.marks
+                    if mark.status is status
+                ]
+                if status is not Status.SUGGESTED:
+                    edit.insert(table, marks)
+                elif marks:
+                    edit.connection.execute(table.insert(), marks)
+        edit.concerns(added.start)
+    return added
+
+
+def remove_document(project: Project, document: Document) -> None:
+    with project.edit(phrase("Delete text"), document) as edit:
+        for mark in _decided(edit, document):
+            edit.delete(MARKS[mark.status], _id(mark))
+        edit.delete(documents, _id(document))
+
+
+def edit_text(project: Project, document: Document, splice: Splice, *, join: bool = False) -> None:
+    """Change the text, and move its marks along. `join` makes a run of typing one step."""
+    with project.edit(phrase("Edit text"), document, join=join) as edit:
+        edit.update(documents, _id(document), text=splice.apply(document.text))
+        outdate_suggestions(edit.connection, _id(document), document.text, splice)
+        for mark in _decided(edit, document):
+            after = follow(mark, splice)
+            if after is None:
+                edit.delete(MARKS[mark.status], _id(mark))
+            elif after.span != mark.span:
+                edit.update(MARKS[mark.status], _id(mark), start=after.start, end=after.end)
+
+
+def set_language(project: Project, document: Document, lang: str | None) -> None:
+    """None leaves the language to be detected."""
+    with project.edit(phrase("Change language"), document) as edit:
+        edit.update(documents, _id(document), lang=lang)
+        outdate_suggestions(edit.connection, _id(document), document.text, Splice(0, 0, ""))
+
+
+def accept(project: Project, document: Document, marks: Sequence[Mark]) -> None:
+    with project.edit(phrase("Accept"), document) as edit:
+        _decide(edit, document, marks, Status.ACCEPTED)
+
+
+def add_mark(project: Project, document: Document, mark: Mark) -> None:
+    with project.edit(phrase("Add mark"), document) as edit:
+        _decide(edit, document, [mark], Status.ACCEPTED)
+
+
+def reject(project: Project, document: Document, mark: Mark) -> None:
+    """Turn a suggestion down, or take an annotation away. No tool brings either back."""
+    with project.edit(phrase("Remove mark"), document) as edit:
+        if mark.status is Status.ACCEPTED:
+            edit.delete(annotations, _id(mark))
+        if mark.status is Status.SUGGESTED or mark.model:
+            _decide(edit, document, [mark], Status.REJECTED)
+
+
+def correct(project: Project, document: Document, mark: Mark, **changes: Any) -> None:
+    """Give a mark another label, value or extent. It is then the person's annotation."""
+    details = {name: value for name, value in mark.details.items() if name not in _ESTIMATES}
+    if mark.model and "suggested" not in details:
+        original = {"label": mark.label, "value": mark.value, "score": mark.score}
+        if mark.start is not None:
+            original["text"] = document.text[mark.start : mark.end]
+        details["suggested"] = {
+            name: value for name, value in original.items() if value is not None
+        }
+    corrected = replace(mark, score=None, details=details, **changes)
+    with project.edit(phrase("Correct mark"), document) as edit:
+        if mark.status is Status.ACCEPTED:
+            edit.delete(annotations, _id(mark))
+        if place(corrected) != place(mark) and (mark.status is Status.SUGGESTED or mark.model):
+            _decide(edit, document, [mark], Status.REJECTED)
+        _decide(edit, document, [corrected], Status.ACCEPTED)
+
+
+def _decide(edit: Edit, document: Document, marks: Sequence[Mark], status: Status) -> None:
+    """Record a decision, in the place of any earlier one about the same thing."""
+    about = {(place(mark), mark.label) for mark in marks}
+    for earlier in _decided(edit, document):
+        if (place(earlier), earlier.label) in about:
+            edit.delete(MARKS[earlier.status], _id(earlier))
+    signed = (replace(mark, author=_author(), created=now()) for mark in marks)
+    edit.insert(MARKS[status], [to_row(mark, _id(document)) for mark in signed])
+
+
+def _decided(edit: Edit, document: Document) -> list[Mark]:
+    statuses = (Status.ACCEPTED, Status.REJECTED)
+    found = read_marks(edit.connection, _id(document), _id(document), statuses=statuses)
+    return found.get(_id(document), [])
+
+
+def _id(stored: Document | Mark) -> int:
+    assert stored.id is not None, "it must have been read from the project"
+    return stored.id
+
+
+def _author() -> str | None:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return None

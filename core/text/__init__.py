@@ -1,0 +1,1 @@
+"""Languages, sentences, words and offsets. Offsets are code points, end exclusive."""

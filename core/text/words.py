@@ -1,0 +1,52 @@
+"""Words for people to point at, and the smaller units that models tag."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import regex
+
+Span = tuple[int, int]
+
+_LETTER = r"[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ーｰ\uFE00-\uFE0F]]"
+_UNIT = regex.compile(rf"{_LETTER}+|\p{{Nd}}+|(?![\s\x1c-\x1f])\X", regex.V1)
+_WORD = regex.compile(
+    rf"\p{{Nd}}+(?:[.,]\p{{Nd}}+)+|[{_LETTER}\p{{Nd}}]+(?:['’-]{_LETTER}+)*|(?!\s)\X", regex.V1
+)
+_JAPANESE = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Han}]")
+# Sudachi refuses more than 49,149 bytes at once.
+_SUDACHI_PIECE = regex.compile(r"[^。\n]{1,2000}[。\n]?|[。\n]")
+
+
+@dataclass(frozen=True, slots=True)
+class Morpheme:
+    start: int
+    end: int
+    part_of_speech: tuple[str, ...]
+
+
+def units(text: str) -> list[Span]:
+    """A run of letters, a run of digits, or any other single character, such as one kanji."""
+    return [found.span() for found in _UNIT.finditer(text)]
+
+
+def words(text: str) -> list[Span]:
+    """Words and punctuation marks; text with kanji or kana is cut by a dictionary."""
+    if not _JAPANESE.search(text):
+        return [found.span() for found in _WORD.finditer(text)]
+    return [(m.start, m.end) for m in morphemes(text) if text[m.start : m.end].strip()]
+
+
+def morphemes(text: str) -> list[Morpheme]:
+    return [
+        Morpheme(piece.start() + m.begin(), piece.start() + m.end(), m.part_of_speech())
+        for piece in _SUDACHI_PIECE.finditer(text)
+        for m in _sudachi().tokenize(piece[0])
+    ]
+
+
+@cache
+def _sudachi() -> Any:
+    from sudachipy import Dictionary
+
+    return Dictionary().create()

@@ -1,0 +1,48 @@
+"""Edited prose, whose commas are the standard, and parallel text."""
+
+from core.documents import Document
+from tests.benchmarks.corpora.reading import part, read_archive, read_blocks, read_lines
+
+TEXTBOOKS = ["anatomy", "astronomy", "biology-concepts", "economics", "psychology", "sociology"]
+UNSEEN_TEXTBOOK = "us-history"
+
+
+def japanese(data, corpus, split):
+    """One document for each sentence."""
+    articles = part(read_blocks(data / f"ja-prose-{corpus}/sentences.txt.gz"), split)
+    return [Document(sentence, "ja") for article in articles for sentence in article]
+
+
+def textbooks(data, split, books=TEXTBOOKS):
+    """One document for each paragraph, with each book split by its sections."""
+    return [
+        Document(paragraph, "en")
+        for book in books
+        for section in part(read_blocks(data / f"en-prose-openstax/{book}.txt.gz"), split)
+        for paragraph in section
+    ]
+
+
+def english_news(data, split):
+    """OneStopEnglish at its advanced level, one document for each paragraph."""
+    files = read_archive(data / "onestop-english/onestop.tar.gz")
+    articles = part([files[name] for name in sorted(files) if name.endswith("-adv.txt")], split)
+    return [
+        Document(paragraph.strip(), "en")
+        for article in articles
+        for paragraph in article.decode("utf-8-sig").splitlines()
+        if len(paragraph) > 40
+    ]
+
+
+def tatoeba(data):
+    """(Japanese, English) everyday sentences, from the training part."""
+    return [
+        tuple(line.split("\t")[1:3]) for line in read_lines(data / "tatoeba-ja-en/train.tsv.gz")
+    ]
+
+
+def kyoto(data):
+    """(Japanese, English) encyclopedia sentences, from the training part."""
+    lines = read_lines(data / "kyoto-wiki-ja-en/train-1.tsv.gz")
+    return [tuple(line.split("\t")[2:4]) for line in lines]
