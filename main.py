@@ -1,2 +1,27 @@
-def main():
-    pass
+"""Fusen's entry point: the window, or a command if one is named."""
+
+import sys
+from pathlib import Path
+
+_COMMANDS = ("tools", "run", "train", "evaluate", "import", "export")
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    if not arguments or (len(arguments) == 1 and _names_a_file(arguments[0])):
+        from gui.application import main as open_window
+
+        return open_window(Path(arguments[0]) if arguments else None)
+
+    from core.cli import main as run_command
+
+    return run_command(arguments)
+
+
+def _names_a_file(argument: str) -> bool:
+    is_file = Path(argument).is_file() or argument.lower().endswith(".fusen")
+    return is_file and argument not in _COMMANDS
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,11 +1,15 @@
 """Where Fusen keeps its files, and how it writes one safely."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
+
+PROJECT_SUFFIX = ".fusen"
+_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def cache_folder() -> Path:
@@ -16,6 +20,19 @@ def cache_folder() -> Path:
 def data_folder() -> Path:
     """Settings, and the text that was pasted but not saved to a project."""
     return Path(os.environ.get("FUSEN_DATA") or platformdirs.user_data_dir("fusen", False))
+
+
+def digest(*parts: object) -> str:
+    """A short name for a cached file, from all that its content depends on."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+
+
+def is_database(path: Path) -> bool:
+    # Opening a pipe to look would use up its first bytes.
+    if not path.is_file() or not os.access(path, os.R_OK):
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
 
 
 @contextmanager

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from core.errors import Progress, message
-from core.files import replacing
-from core.models.training import Run, digest
+from core.files import digest, replacing
+from core.models.training import Run
 from core.runtime.encoder import Encoded, Encoder
 
 _CHUNK = 2000  # texts; even, so that no pair is parted

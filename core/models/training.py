@@ -1,6 +1,5 @@
 """The one training loop, for every torch model: seeded, resumable, and stopping when it should."""
 
-import hashlib
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from core.errors import Progress, Report, message
-from core.files import replacing
+from core.files import digest, replacing
 from core.runtime.batches import by_length
 
 Example = TypeVar("Example")
@@ -30,10 +29,6 @@ class Run:
     report: Report
     epochs: int
     seed: int = 0
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 
 def fit(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 
 class Kind(StrEnum):
@@ -30,6 +31,15 @@ class Pretrained:
     target_token: str | None = None  # what a Marian model with several targets starts from
 
     @property
+    def is_local(self) -> bool:
+        return Path(self.name).is_absolute()
+
+    @property
+    def title(self) -> str:
+        """Results carry this, so a local model goes by its folder's name and not its path."""
+        return Path(self.name).name if self.is_local else self.name
+
+    @property
     def files(self) -> tuple[str, ...]:
         return ("config.json", "tokenizer_config.json", *_TOKENIZER_FILES[self.kind], WEIGHTS)
 
@@ -51,7 +61,6 @@ EMBEDDER = Pretrained(
     revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 )
 T5_SMALL = Pretrained("google-t5/t5-small", Kind.T5, 244)
-T5_TARGETS = {"de": "German", "fr": "French", "ro": "Romanian"}
 
 
 def _opus(pair: str, target_token: str | None = None) -> Pretrained:
@@ -61,7 +70,7 @@ def _opus(pair: str, target_token: str | None = None) -> Pretrained:
 TRANSLATORS: dict[tuple[str, str], tuple[Pretrained, ...]] = {
     ("ja", "en"): (_opus("ja-en"), Pretrained("staka/fugumt-ja-en", Kind.MARIAN, 125)),
     ("en", "ja"): (Pretrained("staka/fugumt-en-ja", Kind.MARIAN, 125),),
-    **{("en", to): (_opus(f"en-{to}"), T5_SMALL) for to in T5_TARGETS},
+    **{("en", to): (_opus(f"en-{to}"), T5_SMALL) for to in ("de", "fr", "ro")},
     **{("en", to): (_opus(f"en-{to}"),) for to in ("es", "it", "nl", "ru")},
     ("en", "zh"): (_opus("en-zh", ">>cmn_Hans<<"),),
     **{("ja", to): (_opus(f"ja-{to}"),) for to in ("de", "fr", "es")},

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
 from core.runtime.batches import LANES, THREADS_PER_LANE, for_lanes
-from core.runtime.memo import Memo
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
@@ -19,7 +18,6 @@ Integers = NDArray[np.int64]
 _BEGIN, _END, _UNKNOWN = 0, 2, 3
 _WINDOW = 512
 _BATCH_TOKENS = 384
-_REMEMBERED_TOKENS = 30_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +61,6 @@ class Encoder:
         self._model = ctranslate2.Encoder(
             str(folder), compute_type="int8", inter_threads=LANES, intra_threads=THREADS_PER_LANE
         )
-        # Entities and commas ask for the same sentences, one after the other.
-        self.remembered = Memo(self.encode, _REMEMBERED_TOKENS, lambda text: len(text.spans))
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
         tokens = [self.tokenize(text) for text in texts]

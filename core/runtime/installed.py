@@ -1,6 +1,5 @@
 """The cache of converted models: what is there, whether it is intact, and adding to it."""
 
-import hashlib
 import json
 import shutil
 import zlib
@@ -10,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from core.errors import FusenError, Progress, Report, message
-from core.files import cache_folder
+from core.files import cache_folder, digest
 from core.runtime.catalogue import WEIGHTS, Kind, Pretrained
 
 # Written last, so a folder without it is an installation that was cut short.
@@ -34,11 +33,9 @@ def local_translator(folder: Path) -> Pretrained:
 
 
 def folder_of(model: Pretrained) -> Path:
-    source = Path(model.name)
-    if source.is_absolute():
-        weights = (source / WEIGHTS).stat()
-        version = f"{source} {weights.st_size} {weights.st_mtime_ns}"
-        name = f"local-{hashlib.sha256(version.encode()).hexdigest()[:16]}"
+    if model.is_local:
+        weights = Path(model.name, WEIGHTS).stat()
+        name = f"local-{digest(model.name, weights.st_size, weights.st_mtime_ns)}"
     else:
         name = model.name.replace("/", "--")
     return cache_folder() / "models" / name
@@ -95,7 +92,7 @@ def _install(model: Pretrained, report: Report) -> None:
             if verify(model):
                 return
             source = Path(model.name)
-            if not source.is_absolute():
+            if not model.is_local:
                 from core.runtime.download import download
 
                 download(model, downloads, report)

@@ -13,16 +13,7 @@ from core.errors import FusenError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _APPLICATION_ID = int.from_bytes(b"FUSN")
-_SQLITE_HEADER = b"SQLite format 3\0"
 _WAIT_FOR_LOCK = 3  # seconds
-
-
-def is_database(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return path.is_file() and file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
-    except OSError:
-        return False
 
 
 class Database:

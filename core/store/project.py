@@ -16,7 +16,6 @@ from core.store.history import Edit, Step
 from core.store.marks import read_marks, to_row, without_settled
 from core.store.schema import analyses, annotations, documents, models, suggestions
 
-SUFFIX = ".fusen"
 _PAGE = 500
 _OPENING = 80  # characters
 

@@ -1,6 +1,7 @@
 """Where commas stand or could stand, and a text with comma marks applied."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import regex
 
@@ -29,6 +30,7 @@ def is_gap(text: str, offset: int, lang: str) -> bool:
     return bool((_JAPANESE_GAP if lang == "ja" else _ENGLISH_GAP).match(text, offset))
 
 
+@lru_cache(maxsize=4)  # asked once for each sentence
 def japanese_comma(text: str) -> str:
     """The comma that the text itself uses; text that ends its sentences in ． uses ，."""
     counts = dict.fromkeys(COMMAS, 0)
@@ -55,7 +57,9 @@ def corrected(text: str, marks: Iterable[Mark]) -> str:
     pieces, position = [], 0
     for mark in sorted(marks, key=lambda mark: mark.span):
         start, end = mark.span
-        if start >= position:
+        # The writer may have typed an accepted comma in since.
+        is_there = mark.value and any(each in COMMAS for each in text[max(start - 1, 0) : end + 1])
+        if start >= position and not (start == end and is_there):
             pieces += [text[position:start], mark.value or ""]
             position = end
     return "".join(pieces) + text[position:]

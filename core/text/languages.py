@@ -21,6 +21,7 @@ LANGUAGES = {
     "zh": phrase("Chinese"),
     "ko": phrase("Korean"),
 }
+MAIN_LANGUAGES = ("ja", "en")
 UNDETERMINED = "und"
 
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
@@ -60,6 +61,12 @@ def sentence_language(sentence: str, document_lang: str) -> str:
     if document_lang in ("ja", "zh"):
         return "en" if latin > other and not ideographs else document_lang
     return "ja" if ideographs > latin + other else document_lang
+
+
+def joined(text: str, sentence: str, lang: str) -> str:
+    """Add a sentence to a text, after a space if the language uses them."""
+    needs_space = lang not in ("ja", "zh") and text[-1:].strip()
+    return f"{text} {sentence}" if needs_space else text + sentence
 
 
 def _count_scripts(text: str) -> tuple[int, int, int]:

@@ -1,0 +1,143 @@
+"""`fusen tools`, `run`, `evaluate` and `train`."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, Any
+
+from core.cli.console import Console
+from core.cli.inputs import opened
+from core.documents import Document, Status
+from core.errors import FusenError
+from core.formats import jsonl
+from core.tools import TOOLS, running, tool_named, training
+from core.tools.base import Tool
+from core.tools.engine import Engine
+from core.tools.running import Result, Task
+
+if TYPE_CHECKING:
+    from core.store.project import Project
+
+
+def list_tools(_given: Namespace, _console: Console) -> None:
+    for tool in TOOLS.values():
+        print(f"{tool.name:<10}{tool.explanation}")
+
+
+def run(given: Namespace, console: Console) -> None:
+    tasks = _tasks(given)
+    failed: set[str] = set()
+
+    def on_failure(task: Task, failure: FusenError) -> None:
+        failed.add(task.tool.name)
+        console.fail(failure)
+
+    with opened(given.input, given.format) as (documents, project):
+        engine = _engine(given, console, project)
+        for results in running.run_tasks(engine, tasks, _in_language(documents, given), on_failure):
+            if project:
+                results = _keep(project, tasks, results, failed)
+            for result in results:
+                marks = tuple(mark for found in result.marks.values() for mark in found)
+                record = jsonl.result_record(
+                    replace(result.document, lang=result.lang, marks=marks)
+                )
+                sys.stdout.write(jsonl.line(record))
+            sys.stdout.flush()
+            failed.clear()
+
+
+def evaluate(given: Namespace, console: Console) -> None:
+    _one_tool(given)
+    (task,) = _tasks(given, measuring=True)
+    with opened(given.input, given.format) as (documents, project):
+        gold = list(_in_language(documents, given))
+        scores = running.evaluate(_engine(given, console, project), task, gold)
+    print(json.dumps(scores, ensure_ascii=False))
+
+
+def train(given: Namespace, console: Console) -> None:
+    tool, dev = _one_tool(given), None
+    if given.dev:
+        with opened(given.dev, given.format) as (documents, _):
+            dev = list(_in_language(documents, given))
+    with opened(given.input, given.format) as (documents, project):
+        if not project and not given.out:
+            raise FusenError("Name a folder for the model with --out, or train on a project.")
+        corpus = list(_in_language(documents, given))
+        if project:
+            corpus = training.worked_on(tool, corpus)
+        plan = training.Plan(given.epochs or tool.epochs, given.seed, given.work)
+        engine = Engine(console.report, may_download=True)
+        model = training.train(engine, tool, corpus, dev, plan, out=given.out)
+        if project and not given.out:
+            project.keep_model(tool.name, model)
+    console.say(f"The model is in {given.out or given.input}.")
+    print(json.dumps(model.config, ensure_ascii=False))
+
+
+def _engine(given: Namespace, console: Console, project: "Project | None") -> Engine:
+    engine = Engine(console.report, may_download=True)
+    engine.project = given.project or (project and project.path)
+    if given.project:
+        from core.store.project import Project
+
+        Project(given.project).close()  # A wrong path is refused even if no tool would open it.
+    return engine
+
+
+def _in_language(documents: Iterable[Document], given: Namespace) -> Iterator[Document]:
+    return (replace(each, lang=given.lang) if given.lang else each for each in documents)
+
+
+def _keep(
+    project: "Project", tasks: list[Task], results: list[Result], failed: set[str]
+) -> list[Result]:
+    """Store the suggestions, and return those that no person has settled yet."""
+    from core.store.marks import without_settled
+
+    for layer in dict.fromkeys(task.tool.layer for task in tasks):
+        names = [task.tool.name for task in tasks if task.tool.layer == layer]
+        found = [(r.document, [mark for name in names for mark in r.marks[name]]) for r in results]
+        # What an earlier run found stays where this one failed.
+        project.suggest(layer, [each for each in found if each[1] or failed.isdisjoint(names)])
+    pending = []
+    for result in results:
+        decided = [mark for mark in result.document.marks if mark.status is not Status.SUGGESTED]
+        marks = {name: list(without_settled(decided + new)) for name, new in result.marks.items()}
+        pending.append(replace(result, marks=marks))
+    return pending
+
+
+def _one_tool(given: Namespace) -> Tool[Any]:
+    if "," in given.tools:
+        raise FusenError("This command takes one tool at a time.")
+    return tool_named(given.tools)
+
+
+def _tasks(given: Namespace, *, measuring: bool = False) -> list[Task]:
+    tools = list(dict.fromkeys(map(tool_named, given.tools.split(","))))
+    values = {tool: dict(tool.evaluated_with) if measuring else {} for tool in tools}
+    for key, texts in vars(given).items():
+        for text in (texts or ()) if key.startswith("option_") else ():
+            _assign(key.removeprefix("option_"), text, values)
+    return [Task(tool, tool.options(**values[tool])) for tool in tools]
+
+
+def _assign(name: str, text: str, values: dict[Tool[Any], dict[str, Any]]) -> None:
+    prefix, _, rest = text.partition("=")
+    addressed, value = ([TOOLS[prefix]], rest) if prefix in TOOLS and rest else (list(values), text)
+    takers = {t: f for t in addressed if t in values for f in fields(t.options) if f.name == name}
+    if not takers:
+        raise FusenError("None of the tools named takes --{option}.", option=name)
+    if name == "model" and len(takers) > 1:
+        raise FusenError("Say which tool the model is for, as in --model translate=NAME.")
+    for tool, option in takers.items():
+        choices = option.metadata["choices"]
+        if choices and value.lower() not in choices:
+            raise FusenError(
+                "--{option} must be one of {choices}.", option=name, choices=", ".join(choices)
+            )
+        values[tool][name] = value.lower() if choices else value

@@ -1,0 +1,82 @@
+"""What every tool is, what it is given, and what it gives back."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from core.documents import Document, Mark, TrainedModel
+from core.errors import FusenError, Message
+from core.text.offsets import moved
+from core.text.sentences import Sentence
+from core.tools.engine import Engine
+
+if TYPE_CHECKING:
+    from core.models.training import Run
+
+Options = TypeVar("Options")
+Scores = dict[str, Any]
+Suggest = Callable[[Iterable[Document]], list[tuple[Mark, ...]]]
+
+
+def option(default: Any, explanation: str, choices: Iterable[str] = ()) -> Any:
+    """A field of a tool's options, from which its command-line flag is made."""
+    return field(default=default, metadata={"help": explanation, "choices": tuple(choices)})
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """Some sentences of a document. A document's passages cover every offset in it, once."""
+
+    document: Document
+    lang: str
+    sentences: Sequence[Sentence]
+    within: range
+
+
+def sentences_of(passages: Iterable[Passage]) -> Iterator[tuple[Passage, Sentence]]:
+    return ((passage, sentence) for passage in passages for sentence in passage.sentences)
+
+
+class Findings:
+    """What one tool made of some passages. A failure leaves the marks found so far standing."""
+
+    def __init__(self) -> None:
+        self.marks: dict[Passage, list[Mark]] = defaultdict(list)
+        self.remarks: list[Message] = []
+        self.failures: list[FusenError] = []
+
+    def add(self, passage: Passage, marks: Iterable[Mark], *, model: str, at: int = 0) -> None:
+        self.marks[passage] += (replace(moved(mark, at), model=model) for mark in marks)
+
+    def remark(self, remark: Message) -> None:
+        if remark not in self.remarks:
+            self.remarks.append(remark)
+
+
+class Tool(ABC, Generic[Options]):
+    name: ClassVar[str]
+    layer: ClassVar[str]
+    explanation: ClassVar[str]
+    options: type[Options]
+    reads_whole_text: ClassVar[bool] = False
+    epochs: ClassVar[int] = 0  # rounds of training; none for a tool that cannot be trained
+    evaluated_with: ClassVar[Mapping[str, Any]] = {}  # defaults that differ when measuring
+
+    @abstractmethod
+    def suggest(
+        self, engine: Engine, passages: Sequence[Passage], options: Options, findings: Findings
+    ) -> None:
+        """Add marks to `findings`, with offsets into each passage's whole document."""
+
+    @abstractmethod
+    def evaluate(
+        self, engine: Engine, gold: Sequence[Document], options: Options, suggest: Suggest
+    ) -> Scores:
+        """Compare this tool's suggestions with the annotations."""
+
+    def train(
+        self, engine: Engine, corpus: Sequence[Document], dev: Sequence[Document], run: "Run"
+    ) -> TrainedModel:
+        raise FusenError("The {tool} tool has nothing to train.", tool=self.name)

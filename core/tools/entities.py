@@ -1,0 +1,84 @@
+"""The names of people, places and organisations, and dates and amounts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from core.documents import ENTITIES, Document, Status, TrainedModel
+from core.errors import FusenError, message, phrase
+from core.metrics.entities import score_entities
+from core.runtime.catalogue import TAGGING_DEPTH
+from core.runtime.memo import Memo
+from core.text.languages import MAIN_LANGUAGES, language_name
+from core.tools.base import Findings, Passage, Scores, Suggest, Tool, option, sentences_of
+from core.tools.engine import Engine
+
+if TYPE_CHECKING:
+    from core.models.training import Run
+
+
+@dataclass(frozen=True)
+class EntityOptions:
+    model: str | None = option(None, "a folder written by `fusen train entities`")
+
+
+class Entities(Tool[EntityOptions]):
+    name = "entities"
+    layer = ENTITIES
+    explanation = phrase(
+        "Finds people, organisations, places, products, events, dates and amounts."
+    )
+    options = EntityOptions
+    epochs = 8
+
+    def suggest(
+        self,
+        engine: Engine,
+        passages: Sequence[Passage],
+        options: EntityOptions,
+        findings: Findings,
+    ) -> None:
+        from core.models.entities import EntityHead
+
+        head, name = engine.head(EntityHead, self.name, options.model)
+        find = engine.kept(head, lambda: Memo(lambda texts: head.find(engine.units(texts))))
+        placed = list(sentences_of(passages))
+        for (passage, sentence), marks in zip(
+            placed, find([s.text for _, s in placed]), strict=True
+        ):
+            findings.add(passage, marks, model=name, at=sentence.start)
+        for lang in sorted({sentence.lang for _, sentence in placed} - set(MAIN_LANGUAGES)):
+            findings.remark(
+                message(
+                    "Names are found less reliably in {language} than in Japanese or English.",
+                    language=language_name(lang),
+                )
+            )
+
+    def evaluate(
+        self, engine: Engine, gold: Sequence[Document], options: EntityOptions, suggest: Suggest
+    ) -> Scores:
+        if not any(document.annotations(ENTITIES) for document in gold):
+            raise FusenError("There are no annotated entities to compare with.")
+        overall, by_label = score_entities(gold, suggest(gold))
+        return overall.report() | {"labels": {k: v.report() for k, v in by_label.items()}}
+
+    def train(
+        self, engine: Engine, corpus: Sequence[Document], dev: Sequence[Document], run: "Run"
+    ) -> TrainedModel:
+        from core.models.entities import train
+
+        reviewed = ([_leave_open(document) for document in part] for part in (corpus, dev))
+        return train(engine.encoder(TAGGING_DEPTH), next(reviewed), next(reviewed), run).save()
+
+
+def _leave_open(document: Document) -> Document:
+    """A suggestion that nobody has looked at is neither an entity nor the lack of one."""
+    annotated = [mark.span for mark in document.annotations(ENTITIES)]
+    unreviewed = tuple(
+        replace(mark, label=None, status=Status.ACCEPTED)
+        for mark in document.marks
+        if mark.layer == ENTITIES and mark.status is Status.SUGGESTED
+        if not any(start < mark.span[1] and mark.span[0] < end for start, end in annotated)
+    )
+    return replace(document, marks=document.marks + unreviewed)
