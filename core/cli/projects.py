@@ -9,7 +9,6 @@ from core.cli.console import Console
 from core.cli.inputs import STANDARD, opened
 from core.documents import Document
 from core.errors import FusenError
-from core.files import is_database
 from core.formats import jsonl, write_file
 
 
@@ -41,7 +40,5 @@ def export(given: Namespace, _console: Console) -> None:
     with Project(given.project) as project:
         if given.out == STANDARD:
             sys.stdout.writelines(jsonl.line(jsonl.export_record(d)) for d in project.documents())
-        elif is_database(Path(given.out)):
-            raise FusenError("{file} is a project. Export to another file.", file=given.out)
         else:
             write_file(Path(given.out), project.documents())

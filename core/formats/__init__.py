@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from core.documents import Document
 from core.errors import FusenError
-from core.files import replacing
+from core.files import is_database, replacing
 from core.formats import jsonl, plain
 
 READERS: dict[str, Callable[[str, str], Iterator[Document]]] = {
@@ -48,6 +48,8 @@ def read_stream(stream: BinaryIO, name: str, format_name: str | None = None) -> 
 
 
 def write_file(path: Path, documents: Iterable[Document]) -> None:
+    if is_database(path):
+        raise FusenError("{file} is a project. Export to another file.", file=path.name)
     try:
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as output:
             output.writelines(jsonl.line(jsonl.export_record(document)) for document in documents)

@@ -112,15 +112,22 @@ def _mark(fields: Any, length: int, status: Status) -> Mark:
 
 
 def _check_words(words: Any, length: int) -> None:
+    def is_span(span: Any, longest: int) -> bool:
+        is_pair = isinstance(span, list) and [type(edge) for edge in span] == [int, int]
+        return is_pair and bool(0 <= span[0] <= span[1] <= longest)
+
     def fits(word: Any) -> bool:
-        start, end = (
-            word.get(edge) if isinstance(word, dict) else None for edge in ("start", "end")
+        if not isinstance(word, dict) or not is_span([word.get("start"), word.get("end")], length):
+            return False
+        risk, source = word.get("risk", 0), word.get("source", [])
+        has_risk = isinstance(risk, int | float) and 0 <= risk <= 1
+        return (
+            has_risk and isinstance(source, list) and all(is_span(each, 2**31) for each in source)
         )
-        return isinstance(start, int) and isinstance(end, int) and 0 <= start <= end <= length
 
     _require(
         isinstance(words, list) and all(map(fits, words)),
-        message('each of "words" needs a start and an end inside the mark\'s value.'),
+        message('each of "words" needs offsets inside the mark\'s value, and a risk from 0 to 1.'),
     )
 
 

@@ -15,15 +15,18 @@ from core.text.words import Morpheme, morphemes, words
 
 _LONGEST = {"ja": 16, "en": 3}  # characters, words
 _REDUNDANCY = 0.45
+_CONTENT = regex.compile(r"[\p{L}--\p{Hiragana}]", regex.V1)
 _WORD = regex.compile(r"\p{L}[\p{L}\p{Nd}'’-]+")
 # With no tagger at hand, these endings are what gives a verb or an adverb away.
 _NOT_NOUN = regex.compile(r"\p{Ll}{2,}[^e]ed|\p{Ll}{3,}[^ibp]ly|\p{L}+(n['’]t|['’](re|ve|ll|d|m))")
-_BEFORE_VERB = frozenset(
-    "to i we you he she it they who will would can could may must should not".split()
+_BEFORE_VERB = regex.compile(
+    r"(?i)to|i|we|you|s?he|it|they|who|will|[wc]ould|can|may|must|should|not"
 )
-_VAGUE = frozenset(
-    "said says told took came went got gave began held new good great best like time times year "
-    "years day days week month today yesterday tomorrow people thing things way lot according".split()
+_VAGUE = regex.compile(
+    r"said|says|told|took|came|went|got|gave|began|held|found|beat|won|lost|left|built|brought"
+    r"|sold|bought|sent|taught|born|(suggest|show|mean|expect|cost|use|need|want)s?|like|according"
+    r"|new|good|great|best|sure|sorry|people|(time|year|day|week|month|minute|thing|way|lot)s?"
+    r"|today|yesterday|tomorrow"
 )
 
 
@@ -43,9 +46,8 @@ def _japanese(text: str) -> Iterator[str]:
         run = list(group)
         phrase = text[run[0].start : run[-1].end]
         is_whole = run[0].part_of_speech[0] != "接尾辞" and run[-1].part_of_speech[0] != "接頭辞"
-        if nominal and is_whole and 1 < len(phrase) <= _LONGEST["ja"]:
-            if regex.search(r"[\p{L}--\p{Hiragana}]", phrase, regex.V1):
-                yield phrase
+        if nominal and is_whole and 1 < len(phrase) <= _LONGEST["ja"] and _CONTENT.search(phrase):
+            yield phrase
 
 
 def _english(text: str) -> Iterator[str]:
@@ -56,8 +58,8 @@ def _english(text: str) -> Iterator[str]:
 
     def is_nominal(at: int) -> bool:
         word = tokens[at]
-        is_verb = at > 0 and word.islower() and tokens[at - 1].lower() in _BEFORE_VERB
-        is_empty = word.lower() in STOP_WORDS or word in _VAGUE
+        is_verb = at > 0 and word.islower() and _BEFORE_VERB.fullmatch(tokens[at - 1])
+        is_empty = word.lower() in STOP_WORDS or _VAGUE.fullmatch(word)
         return bool(_WORD.fullmatch(word)) and not (
             is_verb or is_empty or _NOT_NOUN.fullmatch(word)
         )

@@ -22,8 +22,9 @@ _MOST_SENTENCES = 300  # a longer text is sampled evenly
 _MOST_CANDIDATES = 40
 _CUE_WEIGHT = 0.07
 _TEMPERATURE = 0.04
-_NO_SUBJECT = 0.36  # the score that "none of these" always gets
+_NO_SUBJECT = 0.48  # the score that "none of these" always gets
 _LEAST_PROBABILITY = 0.12
+_LEAST_WITHOUT_CUES = 0.3
 _LEAST_SUPPORT = 0.3
 _SUBJECTS, _PHRASES, _SUPPORT = 5, 5, 6
 
@@ -70,6 +71,8 @@ class TopicLabeller:
         near = np.array([vectors[name] for name in names], np.float32).reshape(-1, len(meaning))
         likely = np.flatnonzero(total >= _LEAST_PROBABILITY).tolist()
         ranked = sorted(likely, key=lambda number: -round(float(total[number]), 3))[:_SUBJECTS]
+        if not cues and total.max() < _LEAST_WITHOUT_CUES:  # "Hello there" is about nothing
+            ranked = []
         for number in ranked:
             subject = self._subjects[number]
             under = [at for at in np.argsort(-own)[:30] if number in self._subjects[at].lineage]
@@ -108,7 +111,7 @@ class TopicLabeller:
             evidence = sum(count**0.5 for count in found.values()) / max(1, length / 8) ** 0.5
             scores[subject] += _CUE_WEIGHT * np.log1p(2 * evidence)
         weights: Floats = np.exp((scores - _NO_SUBJECT) / _TEMPERATURE)
-        return weights / (weights.sum() + np.float32(20))
+        return weights / (weights.sum() + np.float32(1))
 
 
 def _keys(sentences: Sequence[Sentence]) -> list[Sentence]:

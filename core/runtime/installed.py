@@ -89,8 +89,17 @@ def _install(model: Pretrained, report: Report) -> None:
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.parent / f"{folder.name}.lock"):
+            was_installed = is_installed(model)
             if verify(model):
                 return
+            if was_installed:
+                report(
+                    Progress(
+                        message(
+                            "{model} was damaged and must be downloaded again.", model=model.name
+                        )
+                    )
+                )
             source = Path(model.name)
             if not model.is_local:
                 from core.runtime.download import download

@@ -61,14 +61,14 @@ class Worker:
             if self._open.pop(slot, None):
                 self._outbox.put((slot, 0, None))
 
-    def stop(self) -> None:
+    def stop(self, *, wait: bool = True) -> None:
         """End the process and all its jobs. The next job starts another."""
         with self._lock:
             self._open.clear()
             process, self._process, reader = self._process, None, self._reader
             if process:
                 process.kill()
-        if reader:
+        if reader and wait:
             reader.join()
 
     def _send(self, slot: str, ticket: int, job: Job, attempts: int) -> None:

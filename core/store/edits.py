@@ -1,19 +1,23 @@
 """Everything that a person can do to a project. Each function is one undo step."""
 
 import getpass
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from sqlalchemy import Table
+
 from core.documents import Document, Mark, Status
 from core.errors import phrase
 from core.store.history import Edit, now
-from core.store.marks import outdate_suggestions, place, read_marks, to_row
+from core.store.marks import DECIDED, outdate_suggestions, place, read_marks, to_row
 from core.store.project import Project
-from core.store.schema import MARKS, annotations, documents
+from core.store.schema import MARKS, documents
 from core.text.offsets import Splice, follow
 
+ADD_TEXT = phrase("Add text")
 _ROWS_AT_ONCE = 2000
 _ESTIMATES = ("words", "grade")  # details that speak of one particular value
 
@@ -21,7 +25,7 @@ _ESTIMATES = ("words", "grade")  # details that speak of one particular value
 def add_documents(project: Project, new: Iterable[Document]) -> range:
     """All or nothing. Returns the ids that they were given."""
     remaining, added = iter(new), range(0)
-    with project.edit(phrase("Add text")) as edit:
+    with project.edit(ADD_TEXT) as edit:
         while chunk := list(islice(remaining, _ROWS_AT_ONCE)):
             rows = [{"text": each.text, "lang": each.lang, "meta": each.meta} for each in chunk]
             ids = edit.insert(documents, rows)
@@ -43,28 +47,31 @@ def add_documents(project: Project, new: Iterable[Document]) -> range:
 
 def remove_document(project: Project, document: Document) -> None:
     with project.edit(phrase("Delete text"), document) as edit:
-        for mark in _decided(edit, document):
-            edit.delete(MARKS[mark.status], _id(mark))
-        edit.delete(documents, _id(document))
+        _delete(edit, _decided(edit, document))
+        edit.delete(documents, [_id(document)])
 
 
 def edit_text(project: Project, document: Document, splice: Splice, *, join: bool = False) -> None:
     """Change the text, and move its marks along. `join` makes a run of typing one step."""
     with project.edit(phrase("Edit text"), document, join=join) as edit:
-        edit.update(documents, _id(document), text=splice.apply(document.text))
+        edit.update(documents, [_id(document)], text=splice.apply(document.text))
         outdate_suggestions(edit.connection, _id(document), document.text, splice)
+        alike: dict[tuple[Table, int, int], list[int]] = defaultdict(list)
         for mark in _decided(edit, document):
             after = follow(mark, splice)
             if after is None:
-                edit.delete(MARKS[mark.status], _id(mark))
+                _delete(edit, [mark])
             elif after.span != mark.span:
-                edit.update(MARKS[mark.status], _id(mark), start=after.start, end=after.end)
+                shift = (after.span[0] - mark.span[0], after.span[1] - mark.span[1])
+                alike[MARKS[mark.status], *shift].append(_id(mark))
+        for (table, start, end), ids in alike.items():
+            edit.update(table, ids, start=table.c.start + start, end=table.c.end + end)
 
 
 def set_language(project: Project, document: Document, lang: str | None) -> None:
     """None leaves the language to be detected."""
     with project.edit(phrase("Change language"), document) as edit:
-        edit.update(documents, _id(document), lang=lang)
+        edit.update(documents, [_id(document)], lang=lang)
         outdate_suggestions(edit.connection, _id(document), document.text, Splice(0, 0, ""))
 
 
@@ -82,7 +89,7 @@ def reject(project: Project, document: Document, mark: Mark) -> None:
     """Turn a suggestion down, or take an annotation away. No tool brings either back."""
     with project.edit(phrase("Remove mark"), document) as edit:
         if mark.status is Status.ACCEPTED:
-            edit.delete(annotations, _id(mark))
+            _delete(edit, [mark])
         if mark.status is Status.SUGGESTED or mark.model:
             _decide(edit, document, [mark], Status.REJECTED)
 
@@ -100,7 +107,7 @@ def correct(project: Project, document: Document, mark: Mark, **changes: Any) ->
     corrected = replace(mark, score=None, details=details, **changes)
     with project.edit(phrase("Correct mark"), document) as edit:
         if mark.status is Status.ACCEPTED:
-            edit.delete(annotations, _id(mark))
+            _delete(edit, [mark])
         if place(corrected) != place(mark) and (mark.status is Status.SUGGESTED or mark.model):
             _decide(edit, document, [mark], Status.REJECTED)
         _decide(edit, document, [corrected], Status.ACCEPTED)
@@ -109,16 +116,19 @@ def correct(project: Project, document: Document, mark: Mark, **changes: Any) ->
 def _decide(edit: Edit, document: Document, marks: Sequence[Mark], status: Status) -> None:
     """Record a decision, in the place of any earlier one about the same thing."""
     about = {(place(mark), mark.label) for mark in marks}
-    for earlier in _decided(edit, document):
-        if (place(earlier), earlier.label) in about:
-            edit.delete(MARKS[earlier.status], _id(earlier))
-    signed = (replace(mark, author=_author(), created=now()) for mark in marks)
+    _delete(edit, [m for m in _decided(edit, document) if (place(m), m.label) in about])
+    author, created = _author(), now()
+    signed = (replace(mark, author=author, created=created) for mark in marks)
     edit.insert(MARKS[status], [to_row(mark, _id(document)) for mark in signed])
 
 
+def _delete(edit: Edit, marks: Sequence[Mark]) -> None:
+    for status, table in MARKS.items():
+        edit.delete(table, (_id(mark) for mark in marks if mark.status is status))
+
+
 def _decided(edit: Edit, document: Document) -> list[Mark]:
-    statuses = (Status.ACCEPTED, Status.REJECTED)
-    found = read_marks(edit.connection, _id(document), _id(document), statuses=statuses)
+    found = read_marks(edit.connection, _id(document), _id(document), DECIDED)
     return found.get(_id(document), [])
 
 

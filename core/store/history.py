@@ -5,7 +5,7 @@ swaps those with the rows that are, so the same swap also redoes it, and an inse
 size is recorded in one small row.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -40,7 +40,7 @@ class Edit:
         self, connection: Connection, name: str, document_id: int | None, join: bool
     ) -> None:
         self.connection = connection
-        forgot_redo = connection.execute(delete(edits).where(edits.c.undone)).rowcount
+        forgot_redo = forget_redo(connection)
         last = next_step(connection, undo=True)
         if (
             join
@@ -68,23 +68,25 @@ class Edit:
             self._record(table, first, first + len(rows) - 1, [])
         return range(first, first + len(rows))
 
-    def update(self, table: Table, row_id: int, **values: Any) -> None:
-        self._remember(table, row_id)
-        self.connection.execute(update(table).where(table.c.id == row_id).values(values))
+    def update(self, table: Table, ids: Iterable[int], **values: Any) -> None:
+        for first, last in self._remember(table, ids):
+            query = update(table).where(table.c.id.between(first, last))
+            self.connection.execute(query.values(values))
 
-    def delete(self, table: Table, row_id: int) -> None:
-        self._remember(table, row_id)
-        self.connection.execute(delete(table).where(table.c.id == row_id))
+    def delete(self, table: Table, ids: Iterable[int]) -> None:
+        for first, last in self._remember(table, ids):
+            self.connection.execute(delete(table).where(table.c.id.between(first, last)))
 
-    def _remember(self, table: Table, row_id: int) -> None:
-        recorded = select(changes.c.id).where(
-            changes.c.edit_id == self._id,
-            changes.c.table_name == table.name,
-            changes.c.first_id <= row_id,
-            changes.c.last_id >= row_id,
-        )
-        if self.connection.scalar(recorded) is None:
-            self._record(table, row_id, row_id, _rows(self.connection, table, row_id, row_id))
+    def _remember(self, table: Table, ids: Iterable[int]) -> list[tuple[int, int]]:
+        """Record the rows that this edit has not touched yet. Returns all the ids as ranges."""
+        if not (wanted := set(ids)):
+            return []
+        query = select(changes.c.first_id, changes.c.last_id)
+        recorded = self.connection.execute(query.filter_by(edit_id=self._id, table_name=table.name))
+        fresh = wanted.difference(*(range(first, last + 1) for first, last in recorded))
+        for first, last in _ranges(fresh):
+            self._record(table, first, last, _rows(self.connection, table, first, last))
+        return _ranges(wanted)
 
     def _record(self, table: Table, first: int, last: int, rows: list[Row]) -> None:
         self.connection.execute(
@@ -130,6 +132,10 @@ def take_step(connection: Connection, *, undo: bool) -> Step | None:
     return step
 
 
+def forget_redo(connection: Connection) -> bool:
+    return bool(connection.execute(delete(edits).where(edits.c.undone)).rowcount)
+
+
 def forget(connection: Connection, keep: int) -> None:
     """Drop all but the newest edits, and what tools found in documents that are gone."""
     newest = select(func.max(edits.c.id)).where(~edits.c.undone).scalar_subquery()
@@ -141,3 +147,8 @@ def forget(connection: Connection, keep: int) -> None:
 def _rows(connection: Connection, table: Table, first: int, last: int) -> list[Row]:
     found = connection.execute(select(table).where(table.c.id.between(first, last)))
     return [dict(row) for row in found.mappings()]
+
+
+def _ranges(ids: set[int]) -> list[tuple[int, int]]:
+    firsts = sorted(each for each in ids if each - 1 not in ids)
+    return list(zip(firsts, sorted(each for each in ids if each + 1 not in ids), strict=True))

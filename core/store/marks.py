@@ -1,14 +1,15 @@
 """Marks as rows, and which suggestions a person's decisions have settled."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, delete, select, update
 
 from core.documents import TRANSLATION, Mark, Status
 from core.store.schema import MARKS, analyses, suggestions
-from core.text.offsets import Splice
+from core.text.offsets import Splice, moved
 
+DECIDED = (Status.ACCEPTED, Status.REJECTED)
 _COLUMNS = (
     "layer",
     "start",
@@ -28,23 +29,44 @@ def to_row(mark: Mark, document_id: int) -> dict[str, Any]:
 
 
 def read_marks(
-    connection: Connection,
-    first: int,
-    last: int,
-    layer: str | None = None,
-    statuses: Iterable[Status] = tuple(MARKS),
+    connection: Connection, first: int, last: int, statuses: Iterable[Status] = tuple(MARKS)
 ) -> dict[int, list[Mark]]:
     """The marks of the documents with these ids and all between, settled suggestions included."""
     marks: dict[int, list[Mark]] = {}
     for status in statuses:
-        table = MARKS[status]
-        query = select(table).where(table.c.document_id.between(first, last)).order_by(table.c.id)
-        for row_id, document_id, *values in connection.execute(
-            query.where(table.c.layer == layer) if layer else query
+        for document_id, mark in _read(
+            connection, status, MARKS[status].c.document_id.between(first, last)
         ):
-            mark = Mark(**dict(zip(_COLUMNS, values, strict=True)), status=status, id=row_id)
             marks.setdefault(document_id, []).append(mark)
     return marks
+
+
+def read_suggestions(connection: Connection, document_id: int, known: Iterable[Mark]) -> list[Mark]:
+    """A suggestion only ever moves, so of those `known` already only the offsets are read."""
+    by_id = {mark.id: mark for mark in known}
+    own = suggestions.c.document_id == document_id
+    marks, first_new = [], None
+    query = select(suggestions.c.id, suggestions.c.start).where(own).order_by(suggestions.c.id)
+    for row_id, start in connection.execute(query).all():
+        if row_id not in by_id:
+            first_new = row_id
+            break
+        marks.append(moved(by_id[row_id], (start or 0) - by_id[row_id].span[0]))
+    if first_new is not None:
+        rest = _read(connection, Status.SUGGESTED, own & (suggestions.c.id >= first_new))
+        marks += [mark for _, mark in rest]
+    return marks
+
+
+def _read(
+    connection: Connection, status: Status, where: ColumnElement[bool]
+) -> Iterator[tuple[int, Mark]]:
+    query = select(MARKS[status]).where(where).order_by(MARKS[status].c.id)
+    for row_id, document_id, *values in connection.execute(query):
+        yield (
+            document_id,
+            Mark(**dict(zip(_COLUMNS, values, strict=True)), status=status, id=row_id),
+        )
 
 
 def place(mark: Mark) -> Hashable:

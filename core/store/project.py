@@ -13,7 +13,7 @@ from core.errors import FusenError
 from core.store import history
 from core.store.database import Database
 from core.store.history import Edit, Step
-from core.store.marks import read_marks, to_row, without_settled
+from core.store.marks import DECIDED, read_marks, read_suggestions, to_row, without_settled
 from core.store.schema import analyses, annotations, documents, models, suggestions
 
 _PAGE = 500
@@ -43,14 +43,16 @@ class Project:
         self._database.close()
 
     def document(self, document_id: int) -> Document | None:
+        """With what people decided about it, and without the suggestions."""
         with self._database.reading() as connection:
             row = connection.execute(select(documents).where(documents.c.id == document_id)).first()
-        return row and Document(row.text, row.lang, row.meta, self.marks(document_id), row.id)
+            marks = read_marks(connection, document_id, document_id, DECIDED).get(document_id, ())
+        return row and Document(row.text, row.lang, row.meta, tuple(marks), row.id)
 
-    def marks(self, document_id: int, layer: str | None = None) -> tuple[Mark, ...]:
+    def suggestions(self, document_id: int, known: Sequence[Mark] = ()) -> list[Mark]:
+        """Settled ones too. Passing the last answer as `known` saves reading them all again."""
         with self._database.reading() as connection:
-            found = read_marks(connection, document_id, document_id, layer)
-        return without_settled(found.get(document_id, ()))
+            return read_suggestions(connection, document_id, known)
 
     def documents(self) -> Iterator[Document]:
         """Every document in the order of import, a page in memory at a time."""
@@ -96,6 +98,10 @@ class Project:
         with self._database.writing(durable=False) as connection:
             history.forget(connection, keep)
 
+    def forget_redo(self) -> None:
+        with self._database.writing() as connection:
+            history.forget_redo(connection)
+
     def suggest(
         self,
         layer: str,
@@ -132,6 +138,12 @@ class Project:
         with self._database.writing(durable=False) as connection:
             values = {"document_id": document_id, "tool": tool, **vars(analysis)}
             connection.execute(insert(analyses).prefix_with("OR REPLACE"), values)
+
+    def copy_analyses(self, document_id: int, source: "Project", source_id: int) -> None:
+        for tool, analysis in source.analyses(source_id).items():
+            self.note_analysis(document_id, tool, analysis)
+        if lang := source.detected_language(source_id):
+            self.note_language(document_id, lang)
 
     def detected_language(self, document_id: int) -> str | None:
         with self._database.reading() as connection:

@@ -2,24 +2,31 @@
 
 import regex
 
-_TIME = r"[\p{Nd}一二三四五六七八九十]+[年月日時分]|[今昨先来本][日年月週夜朝]|午前|午後|[未昼夕深早][明頃方夜朝]"
+_TIME = (
+    r"[\p{Nd}一二三四五六七八九十]+[年月日時分]|[今昨先来本][日年月週夜朝]"
+    r"|午前|午後|未明|夕方|深夜|早朝"
+)
 _RULES = {
     "ja": {
-        "opening": r"(?<=^(?:また|しかし|そして|なお|一方|ただし?|さらに|だが|でも|つまり|例えば|そのため"
-        r"|このため|そこで|ところが|したがって|まず|その後|これに対し|ちなみに|ところで))",
+        "opening": r"(?<=^(?:また|しかし|そして|なお|一方|ただし?|さらに|だが|でも|つまり"
+        r"|例えば|そのため|このため|そこで|ところが|したがって|まず"
+        r"|その後|これに対し|ちなみに|ところで))",
         "time": rf"(?<=(?:{_TIME})(?:ごろ|頃|過ぎ|に|には)?)",
-        "clause": r"(?<=[たるいだすん](?:が|から|ので|ため|けれど|けど|のに|ものの|し)|[れけえら]ば|たら|なら"
-        r"|ながら|[っいしれえきせめけりち]て|んで|おり|あり|なり|され|[るす]と|\p{Han}{2}し)(?<!(?:[につ]い|とし|によっ)て)",
+        "clause": r"(?<=[たるいだすん](?:が|から|ので|ため|けれど|けど|のに|ものの|し)"
+        r"|[れけえら]ば|たら|なら|ながら|[っいしれえきせめけりち]て|んで"
+        r"|おり|あり|なり|され|[るす]と|\p{Han}{2}し)(?<!(?:[につ]い|とし|によっ)て)",
         "subject": r"(?<=は|[\p{Han}\p{Katakana}ー]が)",
         "parallel": r"(?<=[\p{Han}\p{Katakana}ー]や)",
     },
     "en": {
-        "opening": r"(?i)(?<=^(?:however|finally|first|second|meanwhile|therefore|thus|instead|yes|no"
-        r"|moreover|for (?:example|instance)|in (?:fact|addition|contrast)|of course|\w+ly))",
+        "opening": r"(?i)(?<=^(?:however|finally|first|second|meanwhile|therefore|thus|instead"
+        r"|yes|no|moreover|for (?:example|instance)|in (?:fact|addition|contrast)"
+        r"|of course|\w+ly))",
         "aside": r" (?:which|who|whose|including|such as|especially)\b",
         "clause": r" (?:but|so|yet|while|although|because)\b"
         r"| and (?:I|we|you|he|she|it|they|there)\b"
-        r"|(?<=^(?:If|When|Although|Though|While|Because)\b[^,]{8,})(?= (?:the|I|we|you|he|she|it|they)\b)",
+        r"|(?<=^(?:If|When|Although|Though|While|Because)\b[^,]{8,})"
+        r"(?= (?:the|I|we|you|he|she|it|they)\b)",
     },
 }
 _COMPILED = {

@@ -1,5 +1,6 @@
 """Words for people to point at, and the smaller units that models tag."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -13,6 +14,7 @@ _UNIT = regex.compile(rf"{_LETTER}+|\p{{Nd}}+|(?![\s\x1c-\x1f])\X", regex.V1)
 _WORD = regex.compile(
     rf"\p{{Nd}}+(?:[.,]\p{{Nd}}+)+|[{_LETTER}\p{{Nd}}]+(?:['’-]{_LETTER}+)*|(?!\s)\X", regex.V1
 )
+_CHARACTER = regex.compile(r"\X")
 _JAPANESE = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Han}]")
 # Sudachi refuses more than 49,149 bytes at once.
 _SUDACHI_PIECE = regex.compile(r"[^。\n]{1,2000}[。\n]?|[。\n]")
@@ -35,6 +37,27 @@ def words(text: str) -> list[Span]:
     if not _JAPANESE.search(text):
         return [found.span() for found in _WORD.finditer(text)]
     return [(m.start, m.end) for m in morphemes(text) if text[m.start : m.end].strip()]
+
+
+def word_at(text: str, offset: int) -> Span:
+    """The word that holds this character; between words, the character itself."""
+    return _around(text, offset, words) or character_at(text, offset)
+
+
+def character_at(text: str, offset: int) -> Span:
+    """All that a reader sees as one character, such as an emoji made of several."""
+    found = _around(
+        text, offset, lambda part: [each.span() for each in _CHARACTER.finditer(part)], 16
+    )
+    return found or (offset, offset)
+
+
+def _around(
+    text: str, offset: int, split: Callable[[str], list[Span]], reach: int = 100
+) -> Span | None:
+    origin = max(offset - reach, 0)
+    spans = ((origin + start, origin + end) for start, end in split(text[origin : offset + reach]))
+    return next(((start, end) for start, end in spans if start <= offset < end), None)
 
 
 def morphemes(text: str) -> list[Morpheme]:

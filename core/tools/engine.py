@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from core.documents import TrainedModel
-from core.errors import FusenError, Progress, Report, ignore, message
+from core.errors import FusenError, Report, ignore
 from core.runtime import installed
 from core.runtime.catalogue import ENCODER, TAGGING_DEPTH, WEIGHTS, Pretrained
 from core.runtime.memo import Memo
@@ -36,6 +36,8 @@ class Engine:
         self.project: Path | None = None  # whose trained models come before the shipped ones
         self._may_download = may_download
         self._kept: dict[Hashable, Any] = {}
+        self._intact: set[Pretrained] = set()
+        self._damaged: set[Pretrained] = set()
         self._unobtainable: dict[tuple[Pretrained, ...], FusenError] = {}
 
     def kept(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
@@ -45,18 +47,22 @@ class Engine:
         value: Kept = self._kept[key]
         return value
 
-    def release(self, key: Hashable) -> None:
-        self._kept.pop(key, None)
-
     def obtain(self, choices: Sequence[Pretrained]) -> Pretrained:
         """The best of these models that can be had, installed and intact."""
         choices = tuple(choices)
         if self._may_download or choices[0].is_local:
             return self.kept(choices, lambda: self._install(choices))
-        for model in choices:
-            if installed.is_installed(model) and self._is_intact(model):
-                return model
         needed = NeedsDownload("This needs a model that has not been downloaded yet.")
+        for model in choices:
+            if installed.is_installed(model):
+                if model in self._intact or installed.verify(model):
+                    self._intact.add(model)
+                    return model
+                self._damaged.add(model)
+            if model in self._damaged:
+                needed = NeedsDownload(
+                    "{model} was damaged and must be downloaded again.", model=model.name
+                )
         needed.choices = choices
         raise needed
 
@@ -69,17 +75,6 @@ class Engine:
             if self._may_download:  # or every batch of a corpus would ask the hub again
                 self._unobtainable[choices] = error
             raise
-
-    def _is_intact(self, model: Pretrained) -> bool:
-        if not self.kept(("intact", model), lambda: installed.verify(model)):
-            self.release(("intact", model))
-            self.report(
-                Progress(
-                    message("{model} was damaged and must be downloaded again.", model=model.name)
-                )
-            )
-            return False
-        return True
 
     def encoder(self, depth: int | None, model: Pretrained = ENCODER) -> "Encoder":
         def load() -> "Encoder":

@@ -29,7 +29,7 @@ class Entities(Tool[EntityOptions]):
         "Finds people, organisations, places, products, events, dates and amounts."
     )
     options = EntityOptions
-    epochs = 8
+    epochs = 6
 
     def suggest(
         self,

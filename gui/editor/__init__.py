@@ -1,0 +1,1 @@
+"""The text editor that shows marks in the line."""

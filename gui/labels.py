@@ -1,0 +1,70 @@
+"""Labels in plain words, and their colours."""
+
+import zlib
+
+from PySide6.QtGui import QColor
+
+from core.documents import Mark
+from core.errors import phrase
+from core.runtime.catalogue import ENCODER, TRANSLATORS, Kind, Pretrained
+from core.text.languages import LANGUAGES
+from gui.language import tr
+from gui.theme import Theme
+
+ENTITY_LABELS = {  # name, hue
+    "PER": (phrase("Person"), 215),
+    "ORG": (phrase("Organisation"), 22),
+    "LOC": (phrase("Place"), 150),
+    "FAC": (phrase("Facility"), 188),
+    "PRODUCT": (phrase("Product or work"), 275),
+    "EVENT": (phrase("Event"), 335),
+    "DATE": (phrase("Date"), 46),
+    "TIME": (phrase("Time"), 62),
+    "MONEY": (phrase("Money"), 100),
+    "PERCENT": (phrase("Percentage"), 305),
+}
+COMMA_REASONS = {
+    "clause": phrase("One clause ends here and another begins."),
+    "subject": phrase("It shows where the subject or topic ends."),
+    "opening": phrase("It sets off the words that open the sentence."),
+    "time": phrase("It sets off the time."),
+    "parallel": phrase("It separates the items of a list."),
+    "aside": phrase("It sets off added information."),
+    "other": phrase("Edited text usually pauses here."),
+    "extra": phrase("Edited text rarely pauses here."),
+}
+
+
+def entity_name(label: str) -> str:
+    return tr(ENTITY_LABELS[label][0]) if label in ENTITY_LABELS else label
+
+
+def entity_colour(label: str, theme: Theme) -> QColor:
+    return theme.hue(
+        ENTITY_LABELS[label][1] if label in ENTITY_LABELS else zlib.crc32(label.encode()) % 360
+    )
+
+
+def topic_name(mark: Mark, lang: str) -> str:
+    return in_language(mark.details.get("names"), lang) or mark.label or ""
+
+
+def in_language(names: object, lang: str) -> str:
+    """An imported file can hold anything where a subject's names should be."""
+    return str(names.get(lang, "")) if isinstance(names, dict) else ""
+
+
+def support(mark: Mark) -> list[str]:
+    words = mark.details.get("support")
+    return [str(word) for word in words if word] if isinstance(words, list) else []
+
+
+def model_purpose(model: Pretrained) -> str:
+    if model.kind is Kind.ENCODER:
+        return tr("Names, commas and translation quality") if model == ENCODER else tr("Topics")
+    pairs = [pair for pair, models in TRANSLATORS.items() if model in models]
+    source, target = (
+        " / ".join(dict.fromkeys(tr(LANGUAGES[lang]) for lang in side))
+        for side in zip(*pairs, strict=True)
+    )
+    return tr("Translation from {source} into {target}", source=source, target=target)

@@ -1,0 +1,228 @@
+"""The text that is open, and every change to it. Each change is in a file when it returns.
+
+A text that has not been saved to a project is a draft. Drafts are kept in a project of Fusen's own.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Concatenate, ParamSpec
+
+from PySide6.QtCore import QObject, Signal
+
+from core.documents import Document, Mark, Status, in_reading_order
+from core.errors import FusenError, Message, message
+from core.files import data_folder
+from core.formats import LONGEST_DOCUMENT
+from core.store import edits
+from core.store.history import Step
+from core.store.marks import without_settled
+from core.store.project import Project
+from core.text.offsets import Splice
+from gui.preferences import Preferences
+
+Arguments = ParamSpec("Arguments")
+
+_PAUSE_IN_TYPING = 2.0  # seconds; a longer one starts a new undo step
+_DRAFT_STEPS_KEPT = 300
+_BLANK = Document("")
+
+
+class Session(QObject):
+    changed = Signal()
+    leaving = Signal()  # the last moment to hand in what is being typed about this text
+    failed = Signal(Message)
+
+    def __init__(self, preferences: Preferences, parent: QObject) -> None:
+        super().__init__(parent)
+        self._preferences = preferences
+        data_folder().mkdir(parents=True, exist_ok=True)
+        self.drafts = Project(data_folder() / "drafts.fusen", create=True)
+        self.drafts.forget_history(keep=_DRAFT_STEPS_KEPT)
+        self.project: Project | None = None
+        self.home = self.drafts  # where the open text is kept
+        self.document = _BLANK
+        self._suggestions: list[Mark] = []
+        self._last_typed = 0.0
+        self._last_save: tuple[Step | None, Step | None] | None = None  # in the project, in drafts
+
+    @property
+    def is_draft(self) -> bool:
+        return self.home is self.drafts
+
+    @property
+    def is_typing(self) -> bool:
+        return time.monotonic() - self._last_typed < _PAUSE_IN_TYPING
+
+    def marks(self, layer: str) -> list[Mark]:
+        """The annotations, and the suggestions that still wait for a decision."""
+        return [
+            m for m in self.document.marks if m.layer == layer and m.status is not Status.REJECTED
+        ]
+
+    def restore(self) -> None:
+        """Show what was showing when the window closed."""
+        path, in_project = (
+            self._preferences.get("project"),
+            self._preferences.get("home") == "project",
+        )
+        number = self._preferences.get("document")
+        with self.reported():
+            if path:
+                self.project = Project(Path(path))
+        if number.isdecimal() and (home := self.project if in_project else self.drafts):
+            self.show(home, int(number))
+
+    def close(self) -> None:
+        self.leaving.emit()
+        for project in filter(None, (self.drafts, self.project)):
+            project.close()
+
+    def show(self, home: Project, document_id: int | None) -> None:
+        self.leaving.emit()
+        with self.reported():
+            self._load(home, document_id)
+
+    def new_text(self) -> None:
+        self.show(self.drafts, None)
+
+    def add_drafts(self, documents: Sequence[Document]) -> None:
+        self.leaving.emit()
+        with self.reported():
+            self._load(self.drafts, edits.add_documents(self.drafts, documents).start)
+
+    def open_project(self, path: Path) -> None:
+        self.leaving.emit()
+        with self.reported():
+            project = self._switch_to(path, create=False)
+            self._load(project, _first_text(project))
+
+    def save_to(self, path: Path) -> None:
+        """Move the draft, with its marks and results, into a new or existing project."""
+        self.leaving.emit()
+        with self.reported():
+            draft = self.document
+            project = self._switch_to(path, create=True)
+            if not self.is_draft or project is self.drafts or draft.id is None:
+                return
+            saved = edits.add_documents(project, [draft]).start
+            project.copy_analyses(saved, self.drafts, draft.id)
+            edits.remove_document(self.drafts, draft)
+            self._last_save = (project.next_step(undo=True), self.drafts.next_step(undo=True))
+            self._load(project, saved)
+
+    def edit_text(self, splice: Splice) -> None:
+        text, is_typed = (
+            self.document.text,
+            len(splice.text) < 20 and splice.end - splice.start < 20,
+        )
+        is_another = (
+            text and splice.text and splice.end - splice.start == len(text) and not is_typed
+        )
+        if len(text) + splice.growth > LONGEST_DOCUMENT:
+            self.failed.emit(
+                message("A text can hold up to {limit:,} characters.", limit=LONGEST_DOCUMENT)
+            )
+            self.changed.emit()
+        elif self.document.id is None or is_another:
+            # Pasting over everything means "now this one", and the old text and its marks are kept.
+            self.add_drafts([Document(splice.text, None if is_another else self.document.lang)])
+        else:
+            join = is_typed and self.is_typing
+            self._last_typed = time.monotonic() if is_typed else 0
+            self.do(edits.edit_text, splice, join=join)
+
+    def set_language(self, lang: str | None) -> None:
+        if self.document.id is None:
+            self.document = replace(self.document, lang=lang)
+        else:
+            self.do(edits.set_language, lang)
+
+    def do(
+        self,
+        edit: Callable[Concatenate[Project, Document, Arguments], None],
+        *arguments: Arguments.args,
+        **options: Arguments.kwargs,
+    ) -> None:
+        """Apply one of the store's named edits to the open text."""
+        with self.reported():
+            if self.document.id is not None:
+                edit(self.home, self.document, *arguments, **options)
+        self.reload()
+
+    def reload(self) -> None:
+        with self.reported():
+            self._load(self.home, self.document.id)
+
+    def suggest(self, layer: str, within: range, marks: list[Mark]) -> bool:
+        """Keep a tool's results. Returns whether they differ from those before."""
+        before = [m for m in self._suggestions if m.layer == layer and m.span[0] in within]
+        if in_reading_order(before) == in_reading_order(marks):
+            return False
+        with self.reported():
+            self.home.suggest(layer, [(self.document, marks)], within)
+        return True
+
+    def next_step(self, *, undo: bool) -> Step | None:
+        return self.home.next_step(undo=undo)
+
+    def take_step(self, *, undo: bool) -> None:
+        self.leaving.emit()
+        self._last_typed = 0
+        with self.reported():
+            step = self.home.take_step(undo=undo)
+            if step is None:
+                return
+            if (
+                undo
+                and not self.is_draft
+                and self._last_save == (step, self.drafts.next_step(undo=True))
+            ):
+                # Taking a save back gives the draft back too.
+                step = self.drafts.take_step(undo=True) or step
+                self.drafts.forget_redo()
+                self.home.forget_redo()
+                self._load(self.drafts, step.document_id)
+            else:
+                self._load(self.home, step.document_id)
+
+    def _switch_to(self, path: Path, *, create: bool) -> Project:
+        for project in filter(None, (self.drafts, self.project)):
+            if path.resolve() == project.path.resolve():
+                return project
+        opened = Project(path.resolve(), create=create)
+        if self.project:
+            if not self.is_draft:
+                self._load(self.drafts, None)
+            self.project.close()
+        self.project, self._last_save = opened, None
+        return opened
+
+    def _load(self, home: Project, document_id: int | None) -> None:
+        is_same = home is self.home and document_id == self.document.id
+        stored = home.document(document_id) if document_id else None
+        known = self._suggestions if is_same else ()
+        self._suggestions = home.suggestions(stored.id, known) if stored and stored.id else []
+        self.home, self.document = home, _BLANK
+        if stored:
+            marks = without_settled([*stored.marks, *self._suggestions])
+            self.document = replace(stored, marks=tuple(in_reading_order(marks)))
+        if not is_same:
+            self._last_typed = 0
+            self._preferences.set("project", str(self.project.path) if self.project else "")
+            self._preferences.set("home", "drafts" if self.is_draft else "project")
+            self._preferences.set("document", str(self.document.id))
+        self.changed.emit()
+
+    @contextmanager
+    def reported(self) -> Iterator[None]:
+        try:
+            yield
+        except FusenError as error:
+            self.failed.emit(error.message)
+
+
+def _first_text(project: Project) -> int | None:
+    return next((document_id for document_id, _ in project.openings(limit=1)), None)

@@ -1,0 +1,26 @@
+"""A tool's state in words."""
+
+from core.errors import Message
+from core.tools.live import Trouble
+from gui.context import Context
+from gui.language import say, tr
+
+
+def explain(context: Context, *tools: str) -> str:
+    """Why these tools' results are missing or partial; nothing when all is well."""
+    states = [context.analyser.states[tool] for tool in tools]
+    lines = [_cause(context, trouble) for state in states for trouble in state.troubles]
+    lines += [say(remark) for state in states for remark in state.remarks]
+    return " ".join(dict.fromkeys(lines))
+
+
+def download_failure(context: Context, trouble: Trouble) -> Message | None:
+    return context.downloads.failures.get(trouble.download)
+
+
+def _cause(context: Context, trouble: Trouble) -> str:
+    if trouble.download in context.downloads.queue:
+        return tr("This will appear when its model has been downloaded.")
+    if download_failure(context, trouble):
+        return tr("The model for this could not be downloaded.")
+    return say(trouble.message)

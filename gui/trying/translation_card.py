@@ -1,0 +1,179 @@
+"""The translation: its language, its model, and what to do when there is none."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from core.documents import TRANSLATION, Mark, Status
+from core.store import edits
+from core.text.languages import LANGUAGES, language_name
+from core.tools.translate import UNCHANGED, whole_translation
+from gui.context import Context
+from gui.language import say, tr
+from gui.trying.status import download_failure, explain
+from gui.trying.translation_list import TranslationList
+from gui.trying.translation_row import Row
+from gui.widgets import STRETCH, Panel, button, choice, column, label, row, shortened, show_text
+
+
+class TranslationCard(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__("card")
+        self._context, self._session, self._analyser = context, context.session, context.analyser
+        self.list = TranslationList(context.theme)
+        self.target = choice(tr("Language to translate into"), self._analyser.set_target)
+        for lang, name in LANGUAGES.items():
+            self.target.addItem(tr("Into {language}", language=tr(name)), lang)
+        self.copy = button(
+            "",
+            self.copy_translation,
+            icon=context.theme.icon("copy"),
+            tip=tr("Copy the translation"),
+        )
+        self.remark = label(kind="muted", wrap=True)
+        self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.choose = button(tr("Choose a model folder…"), self.choose_folder)
+        self.retry = button(tr("Try again"), self._download_again)
+        self._explanation = QWidget()
+        self._explanation.setLayout(
+            column(
+                STRETCH,
+                self.remark,
+                row(STRETCH, self.retry, self.choose, STRETCH),
+                STRETCH,
+                spacing=12,
+                margins=(24, 8, 24, 8),
+            )
+        )
+        self.model = label(kind="small")
+        self.forget = button(
+            tr("Use the standard model"), lambda: self._analyser.set_folder(""), "link"
+        )
+        header = row(
+            label(tr("Translation"), "heading"),
+            self.target,
+            STRETCH,
+            self.copy,
+            margins=(12, 0, 12, 0),
+        )
+        self._body = column(
+            header,
+            self._explanation,
+            self.list,
+            row(self.model, STRETCH, self.forget, margins=(12, 0, 12, 0)),
+            spacing=4,
+            margins=(6, 12, 6, 10),
+        )
+        self._body.setStretchFactor(self.list, 1)
+        self.setLayout(self._body)
+
+        self.list.edited.connect(self._edit)
+        self.list.decided.connect(self._decide)
+        self._session.leaving.connect(self.list.finish_editing)
+        for changed in (self._session.changed, self._analyser.changed, context.downloads.changed):
+            changed.connect(self._show)
+        self._show()
+
+    def copy_translation(self) -> None:
+        self.list.finish_editing()
+        QGuiApplication.clipboard().setText(
+            whole_translation(self._marks(), self._session.document.text)
+        )
+        self._context.notices.posted.emit(tr("Copied."))
+
+    def choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(
+            self, tr("A folder with a Marian or T5 translation model")
+        ):
+            self._analyser.set_folder(str(Path(folder).resolve()))
+
+    def _marks(self) -> list[Mark]:
+        target = self._analyser.target
+        return [
+            m
+            for m in self._session.marks(TRANSLATION)
+            if m.start is not None and m.details.get("lang", target) == target
+        ]
+
+    def _show(self) -> None:
+        state, marks, text = (
+            self._analyser.states["translate"],
+            self._marks(),
+            self._session.document.text,
+        )
+        self.target.setCurrentIndex(self.target.findData(self._analyser.target))
+        has_rows = bool(marks or (text.strip() and not state.troubles))
+        self.list.show_rows(list(_rows(text, marks)) if has_rows else [], is_busy=state.is_busy)
+        self.list.setVisible(has_rows)
+        self.copy.setVisible(bool(marks))
+
+        failures = list(filter(None, (download_failure(self._context, t) for t in state.troubles)))
+        if not text.strip():
+            remark = tr("The translation will appear here, with its doubtful words marked.")
+        elif failures:
+            pair = {
+                "source": language_name(self._analyser.lang),
+                "target": language_name(self._analyser.target),
+            }
+            remark = tr(
+                "No model that translates {source} into {target} could be had. {cause}",
+                cause=say(failures[0]),
+                **pair,
+            )
+        else:
+            remark = explain(self._context, "translate")
+        self.remark.setText(remark)
+        self._explanation.setVisible(bool(remark))
+        self._body.setStretchFactor(self._explanation, 0 if has_rows else 1)
+        self.retry.setVisible(bool(failures))
+        self.choose.setVisible(any(t.folder_would_do or t.download for t in state.troubles))
+        self.forget.setVisible(bool(self._analyser.folder))
+        models = ", ".join(
+            dict.fromkeys(m.model for m in marks if m.model and m.model != UNCHANGED)
+        )
+        show_text(
+            self.model, models and shortened(tr("Translated by {model}", model=models), self, 320)
+        )
+
+    def _download_again(self) -> None:
+        self._context.downloads.start(
+            [t.download for t in self._analyser.states["translate"].troubles if t.download]
+        )
+
+    def _edit(self, edited: Row, value: str) -> None:
+        # The suggestion may have been replaced while the person typed.
+        mark = next((m for m in self._marks() if m.span == (edited.start, edited.end)), None)
+        if mark and value:
+            self._session.do(edits.correct, mark, value=value)
+        elif mark:
+            self._session.do(edits.reject, mark)
+        elif value:
+            new = Mark(
+                TRANSLATION,
+                edited.start,
+                edited.end,
+                value=value,
+                details={"lang": self._analyser.target},
+            )
+            self._session.do(edits.add_mark, new)
+
+    def _decide(self, decided: Row, accept: bool) -> None:
+        if decided.mark and not accept:
+            self._session.do(edits.reject, decided.mark)
+        elif decided.mark and decided.mark.status is Status.SUGGESTED:
+            self._session.do(edits.accept, [decided.mark])
+
+
+def _rows(text: str, marks: Sequence[Mark]) -> Iterator[Row]:
+    """A row for each translation, and one for any text between them that has none."""
+    position = 0
+    for mark in [*marks, None]:
+        start, end = mark.span if mark else (len(text), len(text))
+        if between := text[position:start].strip():
+            yield Row(text.index(between[0], position), between, None)
+        if mark:
+            yield Row(start, text[start:end], mark)
+        position = max(position, end)

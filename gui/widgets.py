@@ -1,0 +1,186 @@
+"""Small makers of styled widgets. Whatever text they are given is shown as plain text."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QIcon
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLayoutItem,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+Part = QWidget | QLayout | None
+
+
+def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
+    made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setText(text)
+    made.setProperty("kind", kind)
+    return made
+
+
+def show_text(widget: QLabel, text: str) -> None:
+    """A label with nothing to say takes no room."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
+def button(
+    text: str,
+    pressed: Callable[[], object] | None = None,
+    kind: str = "",
+    *,
+    icon: QIcon | None = None,
+    tip: str = "",
+) -> QPushButton:
+    made = QPushButton(literal(text))
+    made.setProperty("kind", kind)
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the caret in the text
+    made.setAccessibleName(text or tip)
+    if icon:
+        made.setIcon(icon)
+    if tip:
+        made.setToolTip(plain_tip(tip))
+    if pressed:
+        made.clicked.connect(lambda: pressed())
+    return made
+
+
+def choice(name: str, chosen: Callable[[str], object]) -> QComboBox:
+    made = QComboBox(
+        sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents, maxVisibleItems=16
+    )
+    made.setAccessibleName(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.activated.connect(lambda index: chosen(made.itemData(index)))
+    return made
+
+
+def reserve_scroll_bar(area: QAbstractScrollArea) -> None:
+    """Keep its room, so that text is not wrapped anew when it appears. It shows only if needed."""
+    bar = area.verticalScrollBar()
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    bar.setEnabled(False)
+    bar.rangeChanged.connect(lambda _least, most: bar.setEnabled(most > 0))
+
+
+def literal(text: str) -> str:
+    """For a button or a menu, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def plain_tip(text: str) -> str:
+    return f"<p style='white-space:pre'>{html.escape(text)}</p>"
+
+
+def shortened(text: str, widget: QWidget, pixels: int) -> str:
+    line = " ".join(text[:200].split())
+    return QFontMetrics(widget.font()).elidedText(line, Qt.TextElideMode.ElideRight, pixels)
+
+
+def row(
+    *parts: Part, spacing: int = 8, margins: tuple[int, int, int, int] = (0, 0, 0, 0)
+) -> QBoxLayout:
+    return _fill(QHBoxLayout(), parts, spacing, margins)
+
+
+def column(
+    *parts: Part, spacing: int = 8, margins: tuple[int, int, int, int] = (0, 0, 0, 0)
+) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts, spacing, margins)
+
+
+def _fill(
+    box: QBoxLayout, parts: tuple[Part, ...], spacing: int, margins: tuple[int, int, int, int]
+) -> QBoxLayout:
+    box.setSpacing(spacing)
+    box.setContentsMargins(*margins)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addWidget(part)
+    return box
+
+
+class Panel(QFrame):
+    """A frame that the style sheet knows by its kind."""
+
+    def __init__(self, kind: str = "", layout: QLayout | None = None) -> None:
+        super().__init__()
+        self.setProperty("kind", kind)
+        if layout:
+            self.setLayout(layout)
+
+
+class Flow(QLayout):
+    """Lays widgets out like words, wrapping at the right edge."""
+
+    def __init__(self, gap: int = 6) -> None:
+        super().__init__()
+        self.setContentsMargins(0, 0, 0, 0)
+        self._gap = gap
+        self._items: list[QLayoutItem] = []
+
+    def fill(self, widgets: list[QWidget]) -> None:
+        while item := self.takeAt(0):
+            if old := item.widget():
+                old.hide()
+                old.deleteLater()
+        for widget in widgets:
+            self.addWidget(widget)
+        self.invalidate()
+
+    def addItem(self, item: QLayoutItem) -> None:
+        self._items.append(item)
+
+    def count(self) -> int:
+        return len(self._items)
+
+    def itemAt(self, index: int) -> QLayoutItem | None:
+        return self._items[index] if 0 <= index < len(self._items) else None
+
+    def takeAt(self, index: int) -> QLayoutItem | None:
+        return self._items.pop(index) if 0 <= index < len(self._items) else None
+
+    def expandingDirections(self) -> Qt.Orientation:
+        return Qt.Orientation(0)
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return max((place.bottom() + 1 for place in self._places(width)), default=0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, self.heightForWidth(1 << 20))
+
+    def setGeometry(self, area: QRect) -> None:
+        super().setGeometry(area)
+        for item, place in zip(self._items, self._places(area.width()), strict=True):
+            item.setGeometry(place.translated(area.topLeft()))
+
+    def _places(self, width: int) -> list[QRect]:
+        places: list[QRect] = []
+        x = y = bottom = 0
+        for item in self._items:
+            size = item.sizeHint()
+            if x and x + size.width() > width:
+                x, y = 0, bottom + self._gap
+            places.append(QRect(QPoint(x, y), size))
+            x, bottom = x + size.width() + self._gap, max(bottom, y + size.height())
+        return places
