@@ -38,7 +38,7 @@ _TEMPTING = regex.compile(
 class CommaHead(Head):
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(config)
-        self.tagger = Tagger(config["width"], 1, dropout=0.1)
+        self.tagger = Tagger(config["width"], 1, dropout=0.2)
 
     def forward(self, texts: Sequence[Units]) -> Tensor:
         """Logits, [texts, units]: of removing the unit if it is a comma, else of one after it."""
@@ -87,7 +87,7 @@ def spoil(sentence: Sentence, rng: random.Random) -> Spoiled:
         text = text.replace("、", comma)
         if comma == "，" and rng.random() < 0.5:
             text = text.replace("。", "．")
-    kept = rng.choices([0, rng.random(), 1], weights=[0.45, 0.25, 0.3])[0]
+    kept = rng.choices([0, rng.random(), 1], weights=[0.55, 0.25, 0.2])[0]
     text, gaps = without_commas(
         text, [at for at in punctuating_commas(text) if rng.random() >= kept]
     )
@@ -116,7 +116,7 @@ def train(encoder: Encoder, corpus: Sequence[Document], dev: Sequence[Document],
         for part in (spoiled, held_out)
     )
     torch.manual_seed(run.seed)
-    head = CommaHead({"width": 288})
+    head = CommaHead({"width": 256})
     head.tagger.reader.measure(texts)
     examples = [(text, each.targets(text)) for text, each in zip(texts, spoiled, strict=True)]
 
@@ -142,7 +142,7 @@ def train(encoder: Encoder, corpus: Sequence[Document], dev: Sequence[Document],
         loss=loss,
         validate=lambda: best_threshold()[0],
         run=run,
-        batch_size=3000,
+        batch_size=2000,
     )
     head.config["balanced"] = best_threshold()[1]
     return head

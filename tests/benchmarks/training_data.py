@@ -42,14 +42,14 @@ def english_for_the_teacher(data, rng):
     everyday = [english for _, english in prose.tatoeba(data)]
     return [
         # The teacher misses names that have no capital, so it is shown no such sentence.
-        *rng.sample(with_capitals(t for t in web if t[0].isupper() and not t.isupper()), 3500),
-        *rng.sample(with_capitals(sentences_of(prose.english_news(data, "train"))), 2200),
-        *rng.sample(encyclopedia, 2200),
-        *rng.sample(history, 900),
-        *rng.sample([text for text in economics if any(map(str.isdigit, text))], 400),
-        *rng.sample([english for _, english in prose.kyoto(data)], 600),
-        *rng.sample([text for text in everyday if any(map(str.isdigit, text))], 800),
-        *rng.sample(with_capitals(everyday), 1200),
+        *rng.sample(with_capitals(t for t in web if t[0].isupper() and not t.isupper()), 2200),
+        *rng.sample(with_capitals(sentences_of(prose.english_news(data, "train"))), 1100),
+        *rng.sample(encyclopedia, 1000),
+        *rng.sample(history, 400),
+        *rng.sample([text for text in economics if any(map(str.isdigit, text))], 250),
+        *rng.sample([english for _, english in prose.kyoto(data)], 250),
+        *rng.sample([text for text in everyday if any(map(str.isdigit, text))], 600),
+        *rng.sample(with_capitals(everyday), 700),
     ]
 
 
@@ -60,14 +60,17 @@ def entity_data(data, rng):
     tuning = [document for number, document in enumerate(web) if number // 40 % 5 == 0]
     web = [document for number, document in enumerate(web) if number // 40 % 5]
     labelled = silver.label_with_teacher(english_for_the_teacher(data, rng))
-    english = [silver.with_amounts(document) for document in labelled + entities.wnut(data)]
+    posts = rng.sample(entities.wnut(data), 1500)
+    english = [silver.with_amounts(document) for document in labelled + posts]
     lowered = [
         replace(document, text=document.text.lower())
-        for document in rng.sample(english, 2000) + web
+        for document in rng.sample(english, 1000) + web
         if document.marks and len(document.text.lower()) == len(document.text)
     ]
-    train = [each for read in readers for each in read(data, "train") if not is_reading(each)]
-    dev = [document for read in readers for document in read(data, "dev")]
+    train, dev = [], []
+    for read, size in zip(readers, (6500, 4000, 3500), strict=True):
+        train += rng.sample([each for each in read(data, "train") if not is_reading(each)], size)
+        dev += rng.sample(read(data, "dev"), 300)
     return train + english + lowered + web * 4, dev + tuning
 
 
@@ -77,35 +80,32 @@ def comma_data(data, rng):
 
     everyday = [pair for pair in prose.tatoeba(data) if len(pair[0]) > 18]
     train = [
-        *prose.japanese(data, "wikinews", "train"),
-        *japanese("wikinews", 12_000),
-        *japanese("wikipedia-jaquad", 6000),
-        *japanese("wikipedia-kyoto", 2000),
-        *japanese("ict-white-paper", 2000),
-        *(Document(text, "ja") for text, _ in rng.sample(everyday, 6000)),
-        *rng.sample(prose.textbooks(data, "train"), 4000),
-        *prose.english_news(data, "train"),
-        *(Document(text, "en") for _, text in rng.sample(everyday, 6000)),
-        *(Document(text, "en") for _, text in rng.sample(prose.kyoto(data), 1000)),
+        *japanese("wikinews", 22_000),
+        *japanese("wikipedia-jaquad", 1800),
+        *japanese("wikipedia-kyoto", 600),
+        *japanese("ict-white-paper", 600),
+        *(Document(text, "ja") for text, _ in rng.sample(everyday, 2000)),
+        *rng.sample(prose.textbooks(data, "train"), 1300),
+        *rng.sample(prose.english_news(data, "train"), 900),
+        *(Document(text, "en") for _, text in rng.sample(everyday, 3000)),
     ]
-    dev = rng.sample(prose.japanese(data, "wikinews", "dev"), 1500)
-    return train, dev + rng.sample(prose.textbooks(data, "dev"), 300)
+    dev = rng.sample(prose.japanese(data, "wikinews", "dev"), 900)
+    return train, dev + rng.sample(prose.textbooks(data, "dev"), 80)
 
 
 def quality_data(data, rng):
     train, dev = [], []
     for pair in translations.MLQE_PAIRS:
         judged = translations.mlqe(data, pair, "train")
-        train += judged[:-500] if pair in ("en-de", "ro-en") else judged[:2000]
-        dev += judged[-500:]
-    for pair in ("en-de", "ro-en"):
-        corrected = rng.sample(translations.mlqe_post_edits(data, pair)[:-500], 1400)
-        train += translations.with_planted_errors(corrected[:1000], pair, rng)
-        reverse = [(target, source) for source, target in corrected[1000:]]
+        train += judged[:-400]
+        dev += judged[-400:]
+        corrected = rng.sample(translations.mlqe_post_edits(data, pair)[:-400], 600)
+        train += translations.with_planted_errors(corrected[:400], pair, rng)
+        reverse = [(target, source) for source, target in corrected[400:]]
         train += translations.with_planted_errors(reverse, f"{pair[3:]}-{pair[:2]}", rng)
-    for parallel in (prose.tatoeba(data), prose.kyoto(data)):
-        train += translations.with_planted_errors(rng.sample(parallel, 1000), "ja-en", rng)
-        reverse = [(english, japanese) for japanese, english in rng.sample(parallel, 1000)]
+    for parallel, size in ((prose.tatoeba(data), 700), (prose.kyoto(data), 200)):
+        train += translations.with_planted_errors(rng.sample(parallel, size), "ja-en", rng)
+        reverse = [(english, japanese) for japanese, english in rng.sample(parallel, size)]
         train += translations.with_planted_errors(reverse, "en-ja", rng)
     return train, dev
 
@@ -113,7 +113,9 @@ def quality_data(data, rng):
 def main(data, out, tool):
     make = {"entities": entity_data, "commas": comma_data, "quality": quality_data}[tool]
     Path(out).mkdir(parents=True, exist_ok=True)
-    for split, documents in zip(("train", "dev"), make(Path(data), random.Random(0)), strict=True):
+    rng = random.Random(0)
+    for split, documents in zip(("train", "dev"), make(Path(data), rng), strict=True):
+        rng.shuffle(documents)  # so that the start of a file is a fair sample of it
         write_file(Path(out) / f"{tool}-{split}.jsonl", documents)
         print(f"{tool}-{split}: {len(documents):,} documents", file=sys.stderr)
 

@@ -4,7 +4,7 @@ from core.documents import TRANSLATION, Document, Mark, Status
 from core.text.words import words
 from tests.benchmarks.corpora.reading import detokenize, locate, read_archive, read_lines
 
-MLQE_PAIRS = ["en-de", "ro-en", "en-zh", "et-en"]
+MLQE_PAIRS = ["en-de", "ro-en"]
 
 
 def judged(source, pair, translation, spans, bad, hter):
