@@ -5,7 +5,7 @@ DATA ?= ../shared/data
 QT_LIBRARIES := libegl1 libgl1 libfontconfig1 libdbus-1-3 libxkbcommon0 libxkbcommon-x11-0 \
 	libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0
 
-.PHONY: run test check setup system translations benchmark weights
+.PHONY: run test check setup system translations subjects benchmark weights
 
 run: setup
 	$(BIN)/fusen
@@ -43,6 +43,9 @@ system:
 
 translations: setup
 	$(BIN)/pyside6-lrelease resources/translations/ja.po -qm resources/translations/ja.qm
+
+subjects: setup
+	$(BIN)/python -m tests.benchmarks.subject_vectors
 
 benchmark: setup
 	$(BIN)/pip install --quiet --editable '.[benchmark]'

@@ -25,7 +25,8 @@ def open_window(path: Path | None = None) -> Window:
 
 def main(path: Path | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Every edit is already in its file.
-    application = QApplication(sys.argv[:1], applicationName="Fusen")
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Fusen")
     try:
         _window = open_window(path)
     except FusenError as error:

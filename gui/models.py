@@ -95,7 +95,8 @@ class ModelsWorkspace(QScrollArea):
         self._show()
 
     def _show_card(self, path: Path) -> None:
-        dialog = QDialog(self, windowTitle=tr("Details"))
+        dialog = QDialog(self)
+        dialog.setWindowTitle(tr("Details"))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         card = QTextBrowser(openExternalLinks=True)
         card.setMarkdown(path.read_text(encoding="utf-8"))

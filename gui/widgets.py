@@ -1,7 +1,7 @@
 """Small makers of styled widgets. Whatever text they are given is shown as plain text."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QIcon
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -100,6 +101,14 @@ def column(
     *parts: Part, spacing: int = 8, margins: tuple[int, int, int, int] = (0, 0, 0, 0)
 ) -> QBoxLayout:
     return _fill(QVBoxLayout(), parts, spacing, margins)
+
+
+def two_columns(widgets: Iterable[QWidget], spacing: int) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setSpacing(spacing)
+    for number, widget in enumerate(widgets):
+        grid.addWidget(widget, *divmod(number, 2))
+    return grid
 
 
 def _fill(

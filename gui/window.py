@@ -27,8 +27,12 @@ from gui.widgets import STRETCH, column, literal, row
 
 
 class Window(QMainWindow):
+    session: Session
+    trying: TryWorkspace
+
     def __init__(self, preferences: Preferences) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.preferences = preferences
         self.session = Session(preferences, self)
         self.analyser = Analyser(self.session, preferences, self)
@@ -184,9 +188,8 @@ def _logo(theme: Theme) -> QLabel:
 
 
 def _rail_button(theme: Theme, icon: str, title: str) -> QToolButton:
-    made = QToolButton(
-        toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon, iconSize=QSize(22, 22)
-    )
+    made = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    made.setIconSize(QSize(22, 22))
     made.setText(title)
     made.setIcon(theme.icon(icon))
     made.setProperty("kind", "rail")

@@ -80,7 +80,7 @@ def train(given: Namespace, console: Console) -> None:
 
 def _engine(given: Namespace, console: Console, project: "Project | None") -> Engine:
     engine = Engine(console.report, may_download=True)
-    engine.project = given.project or (project and project.path)
+    engine.project = given.project or (project.path if project else None)
     if given.project:
         from core.store.project import Project
 

@@ -50,7 +50,7 @@ class Estimate:
         best = similarity.max(axis=1, keepdims=True)
         chosen = (similarity == similarity.max(axis=0)) & (similarity >= 0.8 * best)
         return [
-            [source_words[at] for at in np.flatnonzero(row)]
+            [source_words[at] for at in np.flatnonzero(row).tolist()]
             for row in chosen | (similarity == best)
         ]
 

@@ -59,7 +59,7 @@ def _runs_of_words(sentence: str) -> Iterator[str]:
 
 @cache
 def _cues() -> dict[str, list[tuple[str, int]]]:
-    cues = defaultdict(dict[int, str])
+    cues: dict[str, dict[int, str]] = defaultdict(dict)
     for number, subject in enumerate(inventory()):
         for lang, name in subject.names.items():
             for cue in (name.lower(), *subject.cues[lang]):

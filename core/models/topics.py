@@ -6,18 +6,20 @@ the score. A subject's probability includes that of all below it, so broad label
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.documents import TOPICS, Mark
-from core.files import digest, replacing
 from core.models import phrases
-from core.models.subjects import find_cues, inventory
+from core.models.subjects import Subject, find_cues, inventory
 from core.runtime.encoder import Encoder, Floats
 from core.runtime.memo import Memo
 from core.text.sentences import Sentence
+from resources import RESOURCES
 
+# Written by `make subjects`, and shipped because it takes an old processor a minute.
+SUBJECT_VECTORS = RESOURCES / "topics" / "vectors.npy"
 _MOST_SENTENCES = 300  # a longer text is sampled evenly
 _MOST_CANDIDATES = 40
 _CUE_WEIGHT = 0.07
@@ -30,10 +32,10 @@ _SUBJECTS, _PHRASES, _SUPPORT = 5, 5, 6
 
 
 class TopicLabeller:
-    def __init__(self, embedder: Encoder, cache: Path) -> None:
+    def __init__(self, embedder: Encoder) -> None:
         self._subjects = inventory()
-        self._vectors = _subject_vectors(embedder, cache)
-        self._embed = Memo(lambda texts: list(embedder.embed(texts)))
+        self._vectors = _unit(np.load(SUBJECT_VECTORS).astype(np.float32))
+        self._embed: Memo[str, Floats] = Memo(lambda texts: list(embedder.embed(texts)))
         self._read = Memo(_read)
 
     def label(self, texts: Sequence[Sequence[Sentence]]) -> list[list[Mark]]:
@@ -60,11 +62,11 @@ class TopicLabeller:
         meaning = _unit(np.sum([vectors[s.text] * len(s.text) ** 0.5 for s in sentences], axis=0))
         cues: dict[int, Counter[str]] = defaultdict(Counter)
         for _, found in self._read(_keys(sentences)):
-            for subject, cue_words in found.items():
-                cues[subject].update(cue_words)
+            for number, cue_words in found.items():
+                cues[number].update(cue_words)
         own = self._probabilities(meaning, cues, len(sentences))
         total = np.zeros_like(own)
-        for number in np.flatnonzero(own > 1e-5):
+        for number in np.flatnonzero(own > 1e-5).tolist():
             total[list(self._subjects[number].lineage)] += own[number]
 
         names = list(counts)
@@ -111,7 +113,8 @@ class TopicLabeller:
             evidence = sum(count**0.5 for count in found.values()) / max(1, length / 8) ** 0.5
             scores[subject] += _CUE_WEIGHT * np.log1p(2 * evidence)
         weights: Floats = np.exp((scores - _NO_SUBJECT) / _TEMPERATURE)
-        return weights / (weights.sum() + np.float32(1))
+        weights /= weights.sum() + 1
+        return weights
 
 
 def _keys(sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -128,20 +131,13 @@ def _unit(vectors: Floats) -> Floats:
     return scaled
 
 
-def _subject_vectors(embedder: Encoder, cache: Path) -> Floats:
-    """[subjects, width]: the mean of each subject's English and Japanese descriptions."""
+def describe(embedder: Encoder, subjects: Sequence[Subject]) -> NDArray[np.int8]:
+    """[subjects, width]: the direction between each subject's English and Japanese descriptions."""
     texts = [
         f"{name}: {', '.join(subject.cues[lang])}"
-        for subject in inventory()
+        for subject in subjects
         for lang, name in subject.names.items()
     ]
-    path = cache / f"subjects-{digest(texts)}.npz"
-    try:
-        with path.open("rb") as file:
-            kept: Floats = np.load(file)["vectors"]
-        return kept
-    except Exception:  # Missing or damaged; the archive's own checksum tells.
-        vectors = _unit(embedder.embed(texts).reshape(len(texts) // 2, 2, -1).sum(axis=1))
-    with replacing(path) as draft, draft.open("wb") as file:
-        np.savez(file, vectors=vectors)
-    return vectors
+    vectors = embedder.embed(texts).reshape(len(subjects), 2, -1).sum(axis=1)
+    scaled: Floats = 127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)
+    return scaled.round().astype(np.int8)

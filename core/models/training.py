@@ -50,7 +50,8 @@ def fit(
     steps = max(len(by_length(lengths, budget)), _FEWEST_STEPS_A_ROUND)
     total = steps * run.epochs
     optimizer = torch.optim.AdamW(model.parameters(), learning_rate, weight_decay=0.05, fused=True)
-    average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(1 - min(0.5, 3 / steps)))
+    blend = get_ema_multi_avg_fn(1 - min(0.5, 3 / steps))  # type: ignore[no-untyped-call]
+    average = AveragedModel(model, multi_avg_fn=blend)
     scores: list[float] = []
     best = _weights(model)
 

@@ -1,6 +1,7 @@
 """Turn a transformers checkpoint into an int8 CTranslate2 model."""
 
 import shutil
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,8 @@ def convert(model: Pretrained, source: Path, target: Path) -> None:
     try:
         for depth in model.depths or (None,):
             folder = target / str(depth or "")
-            _Converter(source, depth).convert(str(folder), quantization="int8", force=True)
+            with warnings.catch_warnings(action="ignore"):  # They advise programmers, not users.
+                _Converter(source, depth).convert(str(folder), quantization="int8", force=True)
     except Exception as error:  # A stranger's checkpoint can fail in any library's own way.
         raise FusenError(
             "{model} could not be prepared: {cause}",

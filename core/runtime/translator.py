@@ -35,7 +35,7 @@ class Translator:
             for number, pieces in enumerate(map(self._split, texts))
             for start in range(0, len(pieces), _LONGEST)
         ]
-        pending = {}
+        pending: dict[int, ctranslate2.AsyncTranslationResult] = {}
         for batch in for_lanes([len(pieces) for _, pieces in parts], _BATCH_TOKENS):
             results = self._model.translate_batch(
                 [[*prompt, *parts[index][1], _END] for index in batch],

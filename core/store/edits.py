@@ -94,7 +94,7 @@ def reject(project: Project, document: Document, mark: Mark) -> None:
             _decide(edit, document, [mark], Status.REJECTED)
 
 
-def correct(project: Project, document: Document, mark: Mark, **changes: Any) -> None:
+def correct(project: Project, document: Document, /, mark: Mark, **changes: Any) -> None:
     """Give a mark another label, value or extent. It is then the person's annotation."""
     details = {name: value for name, value in mark.details.items() if name not in _ESTIMATES}
     if mark.model and "suggested" not in details:

@@ -47,7 +47,7 @@ class Project:
         with self._database.reading() as connection:
             row = connection.execute(select(documents).where(documents.c.id == document_id)).first()
             marks = read_marks(connection, document_id, document_id, DECIDED).get(document_id, ())
-        return row and Document(row.text, row.lang, row.meta, tuple(marks), row.id)
+        return Document(row.text, row.lang, row.meta, tuple(marks), row.id) if row else None
 
     def suggestions(self, document_id: int, known: Sequence[Mark] = ()) -> list[Mark]:
         """Settled ones too. Passing the last answer as `known` saves reading them all again."""
@@ -147,7 +147,9 @@ class Project:
 
     def detected_language(self, document_id: int) -> str | None:
         with self._database.reading() as connection:
-            return connection.scalar(select(documents.c.detected_lang).filter_by(id=document_id))
+            query = select(documents.c.detected_lang).filter_by(id=document_id)
+            lang: str | None = connection.scalar(query)
+        return lang
 
     def note_language(self, document_id: int, lang: str) -> None:
         with self._database.writing(durable=False) as connection:

@@ -108,7 +108,7 @@ class Engine:
             assert self.project
             with Project(self.project) as project:
                 trained = project.trained_models().get(tool)
-            return trained and (kind.load(trained), f"{self.project.stem}-{tool}")
+            return (kind.load(trained), f"{self.project.stem}-{tool}") if trained else None
 
         name = f"fusen-{tool}"
         if folder is None and self.project and (own := self.kept((tool, self.project), load_own)):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from core.documents import ENTITIES, Document, Status, TrainedModel
+from core.documents import ENTITIES, Document, Mark, Status, TrainedModel
 from core.errors import FusenError, message, phrase
 from core.metrics.entities import score_entities
 from core.runtime.catalogue import TAGGING_DEPTH
@@ -41,7 +41,11 @@ class Entities(Tool[EntityOptions]):
         from core.models.entities import EntityHead
 
         head, name = engine.head(EntityHead, self.name, options.model)
-        find = engine.kept(head, lambda: Memo(lambda texts: head.find(engine.units(texts))))
+
+        def compute(texts: list[str]) -> list[list[Mark]]:
+            return head.find(engine.units(texts))
+
+        find = engine.kept(head, lambda: Memo(compute))
         placed = list(sentences_of(passages))
         for (passage, sentence), marks in zip(
             placed, find([s.text for _, s in placed]), strict=True

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from core.documents import TOPICS, Document
 from core.errors import FusenError, phrase
-from core.files import cache_folder
 from core.runtime.catalogue import EMBEDDER
 from core.tools.base import Findings, Passage, Scores, Suggest, Tool
 from core.tools.engine import Engine
@@ -34,7 +33,7 @@ class Topics(Tool[TopicOptions]):
             embedder = engine.encoder(None, EMBEDDER)
             from core.models.topics import TopicLabeller
 
-            return TopicLabeller(embedder, cache_folder())
+            return TopicLabeller(embedder)
 
         if worded := [passage for passage in passages if passage.sentences]:
             labels = engine.kept(self.name, load).label([passage.sentences for passage in worded])

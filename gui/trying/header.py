@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -93,6 +94,5 @@ class Header(QWidget):
             )
         if len(openings) > _TEXTS_A_PAGE:
             more = menu.addMenu(tr("More"))
-            more.aboutToShow.connect(
-                lambda: more.isEmpty() and self._add_page(more, home, openings[-2][0])
-            )
+            fill = partial(self._add_page, more, home, openings[-2][0])
+            more.aboutToShow.connect(fill, Qt.ConnectionType.SingleShotConnection)

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from core.documents import COMMAS, ENTITIES, Mark, Status
 from core.store import edits
@@ -22,7 +22,7 @@ from gui.labels import (
     topic_name,
 )
 from gui.language import tr
-from gui.widgets import STRETCH, Panel, Part, button, column, label, row, shortened
+from gui.widgets import STRETCH, Panel, Part, button, column, label, row, shortened, two_columns
 
 _WIDTH = 340
 
@@ -75,14 +75,15 @@ class MarkCard(Panel):
 
     def _entity(self) -> tuple[str, list[Part]]:
         text = self._context.session.document.text[slice(*self.mark.span)]
-        choices = QGridLayout(horizontalSpacing=4, verticalSpacing=4)
-        for number, name in enumerate(ENTITY_LABELS):
+        buttons = []
+        for name in ENTITY_LABELS:
             kind = "subject" if name == self.mark.label else "quiet"
             made = button(
                 entity_name(name), partial(self._relabel, name), kind, icon=self._dot(name)
             )
             made.setStyleSheet("text-align: left; border-radius: 7px; padding: 3px 8px")
-            choices.addWidget(made, *divmod(number, 2))
+            buttons.append(made)
+        choices = two_columns(buttons, 4)
         if self.mark.id is None:
             return text, [label(tr("Mark it as:"), "muted"), choices]
         standing = label(

@@ -32,9 +32,9 @@ class TopicsCard(Panel):
             "link",
             icon=context.theme.icon("plus", context.theme.accent),
         )
-        self.entry = QLineEdit(
-            placeholderText=tr("Type a topic and press Enter"), visible=False, minimumWidth=240
-        )
+        self.entry = QLineEdit(placeholderText=tr("Type a topic and press Enter"))
+        self.entry.setMinimumWidth(240)
+        self.entry.hide()
         self.entry.setAccessibleName(tr("Add a topic"))
         self.entry.editingFinished.connect(self._finish_adding, Qt.ConnectionType.QueuedConnection)
         header = row(label(tr("Topics"), "heading"), STRETCH, self.add, self.entry)

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.documents import Document
 from core.errors import phrase
 from core.text.languages import language_name
 from gui.language import say, tr
-from gui.widgets import STRETCH, button, column, label, row
+from gui.widgets import STRETCH, button, column, label, row, two_columns
 from resources import RESOURCES
 
 SAMPLES = {
@@ -34,11 +34,11 @@ def sample_language(name: str) -> str:
 class Welcome(QWidget):
     def __init__(self, pick: Callable[[str], None], parent: QWidget) -> None:
         super().__init__(parent)
-        notes = QGridLayout(horizontalSpacing=10, verticalSpacing=10)
-        for number, (name, title) in enumerate(SAMPLES.items()):
-            note = button(f"{tr(title)}\n{sample_language(name)}", partial(pick, name), "note")
+        notes = []
+        for name, subject in SAMPLES.items():
+            note = button(f"{tr(subject)}\n{sample_language(name)}", partial(pick, name), "note")
             note.setObjectName(name)
-            notes.addWidget(note, *divmod(number, 2))
+            notes.append(note)
         title = label(tr("Paste a text, or drop a file here"), "title", wrap=True)
         hint = label(
             tr("Japanese or English. It stays on this computer. Or pick a sample:"),
@@ -47,8 +47,5 @@ class Welcome(QWidget):
         )
         for line in (title, hint):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setLayout(
-            column(
-                STRETCH, title, hint, row(STRETCH, notes, STRETCH, margins=(0, 12, 0, 0)), STRETCH
-            )
-        )
+        samples = row(STRETCH, two_columns(notes, 10), STRETCH, margins=(0, 12, 0, 0))
+        self.setLayout(column(STRETCH, title, hint, samples, STRETCH))

@@ -1,0 +1,24 @@
+import pytest
+from PySide6.QtCore import QLocale
+
+from tests.support.user import User
+
+
+@pytest.fixture
+def someone(qtbot, hub, monkeypatch):
+    """A user who has not started Fusen yet."""
+    monkeypatch.setattr("gui.preferences.QLocale.system", lambda: QLocale("en"))
+    user = User(qtbot)
+    yield user
+    user.quit()
+
+
+@pytest.fixture
+def user(someone, cache):
+    return someone.start()
+
+
+@pytest.fixture
+def newcomer(someone, empty_cache):
+    """A user with no models, who can still do everything by hand."""
+    return someone.start()

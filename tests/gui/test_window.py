@@ -1,0 +1,129 @@
+"""Files, drafts, themes and languages."""
+
+import json
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QTextBrowser
+
+from core.documents import Document, Mark
+from core.store.project import Project
+from gui.theme import DARK
+from gui.trying.welcome import SAMPLES, sample
+from tests.support.user import LEFT, NO_KEYS
+
+
+def drop(user, path):
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(path)])
+    at, how = QPointF(300, 300), (Qt.DropAction.CopyAction, dropped, LEFT, NO_KEYS)
+    for event in (QDragEnterEvent(at.toPoint(), *how), QDropEvent(at, *how)):
+        QApplication.sendEvent(user.window.windowHandle(), event)
+
+
+def test_a_dropped_shift_jis_file_is_read_and_exported_unchanged(newcomer, tmp_path):
+    text = "田中さんが来た。\r\n東京は雨だ。"
+    (tmp_path / "メモ.TXT").write_bytes(text.encode("cp932"))
+    drop(newcomer, tmp_path / "メモ.TXT")
+    newcomer.label(0, 2, "Person")
+    with newcomer.answering("getSaveFileName", (str(tmp_path / "out.jsonl"), "")):
+        newcomer.keys("Ctrl+E")
+    record = json.loads((tmp_path / "out.jsonl").read_bytes())
+    assert (record["text"], record["annotations"][0]["label"]) == (text, "PER")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("empty.txt", b"", "holds no text"),
+        ("paper.pdf", b"%PDF", "cannot read"),
+        ("broken.fusen", b"x" * 500, "not a Fusen project"),
+        ("many.jsonl", b'{"text": "a"}\n' * 201, "fusen import"),
+    ],
+    ids=range(4),
+)
+def test_a_file_that_cannot_be_opened_is_a_message(newcomer, tmp_path, name, content, said):
+    newcomer.paste("Keep me.")
+    (tmp_path / name).write_bytes(content)
+    drop(newcomer, tmp_path / name)
+    assert said in newcomer.reads(newcomer.window.toast)
+    assert newcomer.editor.text == "Keep me."
+
+
+def test_every_sample_opens_and_earlier_texts_stay_in_my_texts(newcomer):
+    for name in SAMPLES:
+        newcomer.press("New text")
+        newcomer.window.findChild(QPushButton, name).click()
+        assert newcomer.editor.text == sample(name).text
+    menu = newcomer.page.header.texts.menu()
+    menu.aboutToShow.emit()
+    menu.actions()[1].trigger()
+    assert newcomer.editor.text == sample(next(iter(SAMPLES))).text
+
+
+def test_pasting_over_everything_keeps_the_old_text_and_its_marks(newcomer):
+    newcomer.paste("Ann came home late that night.")
+    newcomer.label(0, 3, "Person")
+    newcomer.keys("Ctrl+A")
+    newcomer.paste("Something else entirely.")
+    assert [len(each.marks) for each in newcomer.window.session.drafts.documents()] == [1, 0]
+
+
+def test_undoing_a_save_gives_the_draft_back(newcomer, tmp_path):
+    newcomer.paste("Ann came.")
+    newcomer.save(tmp_path / "p")
+    assert "Saved in p.fusen" in newcomer.reads()
+    newcomer.keys("Ctrl+Z")
+    assert (newcomer.window.session.is_draft, newcomer.editor.text) == (True, "Ann came.")
+    with Project(tmp_path / "p.fusen") as project:
+        assert list(project.documents()) == []
+
+
+def test_a_save_that_fails_loses_nothing(newcomer, tmp_path):
+    newcomer.paste("Ann came.")
+    newcomer.save(tmp_path / "no such folder" / "p.fusen")
+    assert "cannot be used" in newcomer.reads(newcomer.window.toast)
+    newcomer.restart()
+    assert newcomer.editor.text == "Ann came."
+
+
+def test_markup_in_a_text_or_a_label_stays_text(newcomer):
+    markup = "<img src=x>&b"
+    marks = (Mark("entities", 0, len(markup), markup), Mark("topics", label=markup))
+    newcomer.window.session.add_drafts([Document(markup, marks=marks)])
+    newcomer.click(newcomer.entity(markup))
+    showing = [each for each in newcomer.window.findChildren(QLabel) if markup in each.text()]
+    assert {each.textFormat() for each in showing} == {Qt.TextFormat.PlainText}
+    assert newcomer.editor.toPlainText() == markup
+    assert [chip.text() for chip in newcomer.page.topics.chips.values()] == ["<img src=x>&&b"]
+
+
+def test_a_topic_can_be_added_by_name(newcomer):
+    newcomer.paste("Ann came.")
+    newcomer.press("Add a topic")
+    newcomer.page.topics.entry.setText("スポーツ")
+    newcomer.keys("Return")
+    assert [mark.label for mark in newcomer.document.annotations("topics")] == ["Sport"]
+
+
+def test_theme_and_language_change_at_once_and_are_remembered(newcomer):
+    newcomer.paste("Ann came.")
+    newcomer.label(0, 3, "Person")
+    newcomer.press("Dark")
+    newcomer.press("日本語")
+    for _ in range(2):
+        assert newcomer.page.header.new.text() == "新しい文章"
+        assert newcomer.window.grab().toImage().pixelColor(2, 400).name() == DARK.window
+        assert newcomer.editor.text == "Ann came."
+        newcomer.click(newcomer.entity("Ann"))
+        newcomer.restart()
+
+
+def test_every_built_in_model_has_a_card_with_its_licence(newcomer):
+    newcomer.press("Models")
+    for button in newcomer.window.models.findChildren(QPushButton):
+        if button.text() == "Details":
+            button.click()
+    cards = [each.toPlainText() for each in newcomer.window.findChildren(QTextBrowser)]
+    assert ["Licence" in card for card in cards] == [True] * 3

@@ -1,0 +1,34 @@
+"""Jobs for a worker process, which must be able to import them."""
+
+import os
+import time
+from pathlib import Path
+
+
+def no_state(_report):
+    return None
+
+
+def endless(_state):
+    while True:
+        time.sleep(0.01)
+        yield "still here"
+
+
+def answer(_state):
+    yield 42
+
+
+def die(_state):
+    yield os._exit(1)
+
+
+def die_once(witness, _state):
+    if not Path(witness).exists():
+        Path(witness).touch()
+        os._exit(1)
+    yield "survived"
+
+
+def bug(_state):
+    yield 1 / 0
