@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from core.errors import FusenError
+from core.errors import FusenError, message
+from core.files import data_folder
 from gui.language import Voice, say
 from gui.preferences import Preferences
 from gui.theme import font
@@ -30,8 +31,13 @@ def main(path: Path | None) -> int:
     try:
         _window = open_window(path)
     except FusenError as error:
-        print(f"fusen: {error}", file=sys.stderr)
+        said = message(
+            "Fusen cannot open the drafts in {folder}. {cause}",
+            folder=data_folder(),
+            cause=error.message,
+        )
+        print(f"fusen: {said}", file=sys.stderr)
         Voice(application).speak(Preferences().language)
-        QMessageBox.critical(None, "Fusen", say(error.message))
+        QMessageBox.critical(None, "Fusen", say(said))
         return 1
     return application.exec()

@@ -1,4 +1,4 @@
-"""The banner that asks before anything is downloaded, and then shows how far it is."""
+"""The banner that asks for the models that everything needs, and shows any download's progress."""
 
 from PySide6.QtWidgets import QProgressBar
 
@@ -17,7 +17,7 @@ _STEPS = 1000
 class DownloadBanner(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__("banner")
-        self._analyser, self._downloads = context.analyser, context.downloads
+        self._downloads = context.downloads
         self.title, self.detail = label(kind="heading"), label(wrap=True)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName(tr("Download"))
@@ -32,17 +32,12 @@ class DownloadBanner(Panel):
         )
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self._analyser.changed.connect(self.refresh)
+        context.analyser.changed.connect(self.refresh)  # It may have found a model damaged.
         self._downloads.changed.connect(self.refresh)
         self._downloads.progressed.connect(self.refresh)
 
     def _wanted(self) -> list[Choices]:
-        missing = [choices for choices in _ESSENTIAL if not installed.is_installed(choices[0])]
-        asked = [t.download for state in self._analyser.states.values() for t in state.troubles]
-        # A translator that could not be had is the translation's own business.
-        return list(
-            dict.fromkeys(missing + [c for c in asked if c and c not in self._downloads.failures])
-        )
+        return [choices for choices in _ESSENTIAL if not installed.is_installed(choices[0])]
 
     def refresh(self) -> None:
         downloads, wanted = self._downloads, self._wanted()

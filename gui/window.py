@@ -120,6 +120,7 @@ class Window(QMainWindow):
         whole.setLayout(row(rail, body, spacing=10, margins=(10, 6, 14, 14)))
         self.toast = Toast(theme, whole)
         self.setCentralWidget(whole)
+        whole.show()  # Qt would wait for the next turn of the event loop, and the window blink.
         self._rail[page].click()
         self.banner.refresh()
         self._update_actions()

@@ -26,7 +26,7 @@ _VAGUE = regex.compile(
     r"said|says|told|took|came|went|got|gave|began|held|found|beat|won|lost|left|built|brought"
     r"|sold|bought|sent|taught|born|(suggest|show|mean|expect|cost|use|need|want)s?|like|according"
     r"|new|good|great|best|sure|sorry|people|(time|year|day|week|month|minute|thing|way|lot)s?"
-    r"|today|yesterday|tomorrow"
+    r"|today|yesterday|tomorrow|near|inside|outside|despite|past|including|following|unlike|plus"
 )
 
 

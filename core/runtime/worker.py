@@ -127,6 +127,8 @@ def _drain(outbox: SimpleQueue[Any], pipe: Connection) -> None:
 
 def _serve(pipe: Connection, make_state: MakeState) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the owner's to act on
+    if hasattr(os, "nice"):
+        os.nice(10)  # The models use every core, and the owner must still get one at once.
     threading.Thread(target=_end_with_owner, daemon=True).start()
     jobs: dict[str, tuple[int, Iterator[object]]] = {}
     slot, ticket = "", 0

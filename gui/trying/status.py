@@ -1,6 +1,5 @@
 """A tool's state in words."""
 
-from core.errors import Message
 from core.tools.live import Trouble
 from gui.context import Context
 from gui.language import say, tr
@@ -14,13 +13,9 @@ def explain(context: Context, *tools: str) -> str:
     return " ".join(dict.fromkeys(lines))
 
 
-def download_failure(context: Context, trouble: Trouble) -> Message | None:
-    return context.downloads.failures.get(trouble.download)
-
-
 def _cause(context: Context, trouble: Trouble) -> str:
     if trouble.download in context.downloads.queue:
         return tr("This will appear when its model has been downloaded.")
-    if download_failure(context, trouble):
+    if trouble.download in context.downloads.failures:
         return tr("The model for this could not be downloaded.")
     return say(trouble.message)

@@ -8,12 +8,15 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.documents import TRANSLATION, Mark, Status
+from core.runtime.catalogue import Kind
 from core.store import edits
-from core.text.languages import LANGUAGES, language_name
+from core.text.languages import LANGUAGES
 from core.tools.translate import UNCHANGED, whole_translation
 from gui.context import Context
-from gui.language import say, tr
-from gui.trying.status import download_failure, explain
+from gui.downloads import Choices
+from gui.labels import model_purpose
+from gui.language import tr
+from gui.trying.status import explain
 from gui.trying.translation_list import TranslationList
 from gui.trying.translation_row import Row
 from gui.widgets import STRETCH, Panel, button, choice, column, label, row, shortened, show_text
@@ -36,13 +39,15 @@ class TranslationCard(Panel):
         self.remark = label(kind="muted", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.choose = button(tr("Choose a model folder…"), self.choose_folder)
-        self.retry = button(tr("Try again"), self._download_again)
+        self.download = button(
+            "", lambda: context.downloads.start(self._missing_translators()), "primary"
+        )
         self._explanation = QWidget()
         self._explanation.setLayout(
             column(
                 STRETCH,
                 self.remark,
-                row(STRETCH, self.retry, self.choose, STRETCH),
+                row(STRETCH, self.download, self.choose, STRETCH),
                 STRETCH,
                 spacing=12,
                 margins=(24, 8, 24, 8),
@@ -110,25 +115,12 @@ class TranslationCard(Panel):
         self.list.setVisible(has_rows)
         self.copy.setVisible(bool(marks))
 
-        failures = list(filter(None, (download_failure(self._context, t) for t in state.troubles)))
-        if not text.strip():
-            remark = tr("The translation will appear here, with its doubtful words marked.")
-        elif failures:
-            pair = {
-                "source": language_name(self._analyser.lang),
-                "target": language_name(self._analyser.target),
-            }
-            remark = tr(
-                "No model that translates {source} into {target} could be had. {cause}",
-                cause=say(failures[0]),
-                **pair,
-            )
-        else:
-            remark = explain(self._context, "translate")
+        remark, offer = self._explain()
         self.remark.setText(remark)
         self._explanation.setVisible(bool(remark))
         self._body.setStretchFactor(self._explanation, 0 if has_rows else 1)
-        self.retry.setVisible(bool(failures))
+        self.download.setText(offer)
+        self.download.setVisible(bool(offer))
         self.choose.setVisible(any(t.folder_would_do or t.download for t in state.troubles))
         self.forget.setVisible(bool(self._analyser.folder))
         models = ", ".join(
@@ -138,10 +130,28 @@ class TranslationCard(Panel):
             self.model, models and shortened(tr("Translated by {model}", model=models), self, 320)
         )
 
-    def _download_again(self) -> None:
-        self._context.downloads.start(
-            [t.download for t in self._analyser.states["translate"].troubles if t.download]
-        )
+    def _missing_translators(self) -> list[Choices]:
+        asked = (trouble.download for trouble in self._analyser.states["translate"].troubles)
+        queue = self._context.downloads.queue
+        return [c for c in asked if c and c[0].kind is not Kind.ENCODER and c not in queue]
+
+    def _explain(self) -> tuple[str, str]:
+        """Why something is not translated, and the words on the button that would mend it."""
+        if not self._session.document.text.strip():
+            return tr("The translation will appear here, with its doubtful words marked."), ""
+        if not (missing := self._missing_translators()):
+            return explain(self._context, "translate"), ""
+        if failure := self._context.downloads.failures.get(missing[0]):
+            return tr(
+                "{purpose} needs a model, but none could be had. {cause}",
+                purpose=model_purpose(missing[0][0]),
+                cause=failure,
+            ), tr("Try again")
+        return tr(
+            "{purpose} needs a model, downloaded once from huggingface.co. "
+            "Your text is never sent anywhere.",
+            purpose=model_purpose(missing[0][0]),
+        ), tr("Download {size:,} MB", size=sum(choices[0].megabytes for choices in missing))
 
     def _edit(self, edited: Row, value: str) -> None:
         # The suggestion may have been replaced while the person typed.

@@ -119,7 +119,7 @@ def test_a_pair_with_no_model_says_so_and_takes_a_folder(user, marian):
     assert user.entity("東京").label == "LOC"
     user.press("Download 300 MB")
     user.wait_until(lambda: "error 403" in user.reads(user.page.translation))
-    assert "No model that translates Japanese into English" in user.reads(user.page.translation)
+    assert "Japanese into English needs a model, but none" in user.reads(user.page.translation)
     with user.answering("getExistingDirectory", str(marian)):
         user.press("Choose a model folder…")
     user.settle()

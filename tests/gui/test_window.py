@@ -18,7 +18,7 @@ def drop(user, path):
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(path)])
     at, how = QPointF(300, 300), (Qt.DropAction.CopyAction, dropped, LEFT, NO_KEYS)
-    for event in (QDragEnterEvent(at.toPoint(), *how), QDropEvent(at, *how)):
+    for event in (QDragEnterEvent(at, *how), QDropEvent(at, *how)):
         QApplication.sendEvent(user.window.windowHandle(), event)
 
 

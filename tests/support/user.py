@@ -86,7 +86,7 @@ class User:
         buttons = (within or self.window).findChildren(QAbstractButton)
         (button,) = (b for b in buttons if b.isVisible() and name in (b.text(), b.accessibleName()))
         QTest.mouseClick(button, LEFT)
-        QApplication.processEvents()
+        QTest.qWait(5)
 
     def choose(self, box, value):
         box.setCurrentIndex(box.findData(value))
@@ -112,7 +112,7 @@ class User:
         QTest.mouseRelease(self.editor.viewport(), LEFT, NO_KEYS, end)
 
     def label(self, start, end, name):
-        QTest.mouseClick(self.editor.viewport(), LEFT, NO_KEYS, self.point(end))
+        self.editor.select(0, 0)
         self.drag(start, end)
         self.press(name, self.page.card)
 

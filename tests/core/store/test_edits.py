@@ -114,9 +114,7 @@ def test_a_failed_import_adds_nothing(project):
 
 def random_edit(project, data):
     documents = list(project.documents())
-    kind = data.draw(
-        st.sampled_from(["add", "mark", "mark", "mark", "text", "text", "change", "drop", "remove"])
-    )
+    kind = data.draw(st.sampled_from(["mark", "text", "mark", "change", "drop", "add", "remove"]))
     if kind == "add" or not documents:
         return edits.add_documents(project, [Document(data.draw(texts(1)))])
     document = data.draw(st.sampled_from(documents))

@@ -95,7 +95,7 @@ def test_commas_in_text_with_none_some_or_all(run, text, edited):
 
 
 def test_each_comma_level_holds_the_one_before(run):
-    text = "当日は朝から雨が降っていたが午前10時すぎに天候が回復しその後ロケットは予定どおり発射された。"
+    text = "当日は朝から雨が降っていたが昼すぎに天候が回復しその後式は予定どおり開かれた。"
     sure, balanced, every = (set(run("commas", text, level=n)) for n in ("sure", "balanced", "all"))
     assert sure <= balanced <= every
     assert sure < every
