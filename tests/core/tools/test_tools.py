@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from core.documents import Document
+from core.documents import Document, in_reading_order
 from core.models.subjects import inventory
 from core.models.topics import SUBJECT_VECTORS, describe
 from core.runtime.catalogue import EMBEDDER, T5_SMALL
@@ -22,7 +22,8 @@ def findings(engine):
     def findings(tool, text, *, lang=None, meta=None, **options):
         passage = read_whole(Document(text, lang, meta or {}))
         found = Task(TOOLS[tool], TOOLS[tool].options(**options)).run(engine, [passage])
-        return found.marks[passage], " ".join(map(str, found.failures + found.remarks))
+        said = " ".join(map(str, found.failures + found.remarks))
+        return in_reading_order(found.marks[passage]), said
 
     return findings
 
@@ -61,8 +62,8 @@ def test_entities(run, text, expected):
 
 
 def test_a_name_that_ends_inside_an_encoder_token_is_found_exactly(run, engine):
-    text = "その選手は日本では有名だ。"
-    assert text.index("では") not in engine.encoder(6).tokenize(text).spans
+    text = "これは日本の古い歌だ。"
+    assert text.index("の") not in engine.encoder(6).tokenize(text).spans
     assert [text[slice(*mark.span)] for mark in run("entities", text)] == ["日本"]
 
 
