@@ -1,8 +1,9 @@
 """Documents and their marks: the values that every other part passes around."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
+from operator import attrgetter
 from typing import Any
 
 ENTITIES = "entities"
@@ -39,6 +40,13 @@ class Mark:
         """The offsets, with a label of the whole document placed at its start."""
         return self.start or 0, self.end or 0
 
+    def at(self, start: int, end: int) -> "Mark":
+        """The same mark elsewhere. A keystroke moves thousands, for which `replace` is too slow."""
+        return Mark(self.layer, start, end, *_after_offsets(self))
+
+
+_after_offsets = attrgetter(*(each.name for each in fields(Mark)[3:]))
+
 
 @dataclass(frozen=True, slots=True)
 class Document:
@@ -62,4 +70,4 @@ class TrainedModel:
 
 def in_reading_order(marks: Iterable[Mark]) -> list[Mark]:
     """Sort by position, outer spans first. Document labels come best first."""
-    return sorted(marks, key=lambda mark: (mark.span[0], -mark.span[1], -(mark.score or 0)))
+    return sorted(marks, key=lambda mark: (mark.start or 0, -(mark.end or 0), -(mark.score or 0)))

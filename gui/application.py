@@ -1,5 +1,6 @@
 """Starts Qt and opens the window."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -20,6 +21,7 @@ def open_window(path: Path | None = None) -> Window:
     QApplication.setFont(font(13))
     window = Window(Preferences())
     window.show()
+    gc.freeze()  # or every full collection would stall the window to look through Qt's bindings
     QTimer.singleShot(0, window, lambda: window.start(path))
     return window
 

@@ -202,8 +202,8 @@ class Session(QObject):
 
     def _load(self, home: Project, document_id: int | None) -> None:
         is_same = home is self.home and document_id == self.document.id
-        stored = home.document(document_id) if document_id else None
-        known = self._suggestions if is_same else ()
+        known = (*self.document.marks, *self._suggestions) if is_same else ()
+        stored = home.document(document_id, known) if document_id else None
         self._suggestions = home.suggestions(stored.id, known) if stored and stored.id else []
         self.home, self.document = home, _BLANK
         if stored:

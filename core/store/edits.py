@@ -7,12 +7,12 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import Table
+from sqlalchemy import Table, select
 
 from core.documents import Document, Mark, Status
 from core.errors import phrase
 from core.store.history import Edit, now
-from core.store.marks import DECIDED, outdate_suggestions, place, read_marks, to_row
+from core.store.marks import DECIDED, outdate_suggestions, place, read_where, to_row
 from core.store.project import Project
 from core.store.schema import MARKS, documents
 from core.text.offsets import Splice, follow
@@ -47,7 +47,7 @@ def add_documents(project: Project, new: Iterable[Document]) -> range:
 
 def remove_document(project: Project, document: Document) -> None:
     with project.edit(phrase("Delete text"), document) as edit:
-        _delete(edit, _decided(edit, document))
+        _delete(edit, _decided(edit, document, (0, len(document.text))))
         edit.delete(documents, [_id(document)])
 
 
@@ -57,7 +57,11 @@ def edit_text(project: Project, document: Document, splice: Splice, *, join: boo
         edit.update(documents, [_id(document)], text=splice.apply(document.text))
         outdate_suggestions(edit.connection, _id(document), document.text, splice)
         alike: dict[tuple[Table, int, int], list[int]] = defaultdict(list)
-        for mark in _decided(edit, document):
+        for table in (MARKS[status] for status in DECIDED if splice.growth):
+            later = select(table.c.id).filter_by(document_id=document.id)
+            ids = edit.connection.scalars(later.where(table.c.start > splice.end)).all()
+            alike[table, splice.growth, splice.growth] += ids
+        for mark in _decided(edit, document, (splice.start, splice.end)):
             after = follow(mark, splice)
             if after is None:
                 _delete(edit, [mark])
@@ -116,7 +120,9 @@ def correct(project: Project, document: Document, /, mark: Mark, **changes: Any)
 def _decide(edit: Edit, document: Document, marks: Sequence[Mark], status: Status) -> None:
     """Record a decision, in the place of any earlier one about the same thing."""
     about = {(place(mark), mark.label) for mark in marks}
-    _delete(edit, [m for m in _decided(edit, document) if (place(m), m.label) in about])
+    starts = [mark.span[0] for mark in marks] or [0]
+    nearby = _decided(edit, document, (min(starts), max(starts)))
+    _delete(edit, [mark for mark in nearby if (place(mark), mark.label) in about])
     author, created = _author(), now()
     signed = (replace(mark, author=author, created=created) for mark in marks)
     edit.insert(MARKS[status], [to_row(mark, _id(document)) for mark in signed])
@@ -127,9 +133,15 @@ def _delete(edit: Edit, marks: Sequence[Mark]) -> None:
         edit.delete(table, (_id(mark) for mark in marks if mark.status is status))
 
 
-def _decided(edit: Edit, document: Document) -> list[Mark]:
-    found = read_marks(edit.connection, _id(document), _id(document), DECIDED)
-    return found.get(_id(document), [])
+def _decided(edit: Edit, document: Document, touching: tuple[int, int]) -> list[Mark]:
+    """The decisions about a stretch of the text, its edges included, or about the whole."""
+    marks = []
+    for status in DECIDED:
+        columns = MARKS[status].c
+        is_near = (columns.end >= touching[0]) & (columns.start <= touching[1])
+        where = (columns.document_id == document.id) & (is_near | columns.start.is_(None))
+        marks += [mark for _, mark in read_where(edit.connection, status, where)]
+    return marks
 
 
 def _id(stored: Document | Mark) -> int:

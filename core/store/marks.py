@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, delete, select, update
 
 from core.documents import TRANSLATION, Mark, Status
 from core.store.schema import MARKS, analyses, suggestions
-from core.text.offsets import Splice, moved
+from core.text.offsets import Splice
 
 DECIDED = (Status.ACCEPTED, Status.REJECTED)
 _COLUMNS = (
@@ -28,45 +28,44 @@ def to_row(mark: Mark, document_id: int) -> dict[str, Any]:
     return {"document_id": document_id, **{name: getattr(mark, name) for name in _COLUMNS}}
 
 
-def read_marks(
-    connection: Connection, first: int, last: int, statuses: Iterable[Status] = tuple(MARKS)
-) -> dict[int, list[Mark]]:
+def read_marks(connection: Connection, first: int, last: int) -> dict[int, list[Mark]]:
     """The marks of the documents with these ids and all between, settled suggestions included."""
     marks: dict[int, list[Mark]] = {}
-    for status in statuses:
-        for document_id, mark in _read(
-            connection, status, MARKS[status].c.document_id.between(first, last)
-        ):
-            marks.setdefault(document_id, []).append(mark)
+    for status, table in MARKS.items():
+        for owner, mark in read_where(connection, status, table.c.document_id.between(first, last)):
+            marks.setdefault(owner, []).append(mark)
     return marks
 
 
-def read_suggestions(connection: Connection, document_id: int, known: Iterable[Mark]) -> list[Mark]:
-    """A suggestion only ever moves, so of those `known` already only the offsets are read."""
-    by_id = {mark.id: mark for mark in known}
-    own = suggestions.c.document_id == document_id
-    marks, first_new = [], None
-    query = select(suggestions.c.id, suggestions.c.start).where(own).order_by(suggestions.c.id)
-    for row_id, start in connection.execute(query).all():
-        if row_id not in by_id:
-            first_new = row_id
-            break
-        marks.append(moved(by_id[row_id], (start or 0) - by_id[row_id].span[0]))
-    if first_new is not None:
-        rest = _read(connection, Status.SUGGESTED, own & (suggestions.c.id >= first_new))
-        marks += [mark for _, mark in rest]
+def read_again(
+    connection: Connection, status: Status, document_id: int, known: Iterable[Mark]
+) -> list[Mark]:
+    """A row only ever moves, so of the marks `known` already only the offsets are read."""
+    by_id = {mark.id: mark for mark in known if mark.status is status and not _is_rescored(mark)}
+    columns = MARKS[status].c
+    own = columns.document_id == document_id
+    query = select(columns.id, columns.start, columns.end).where(own).order_by(columns.id)
+    marks = []
+    for row_id, start, end in connection.execute(query).all():
+        if (mark := by_id.get(row_id)) is None:
+            rest = read_where(connection, status, own & (columns.id >= row_id))
+            return marks + [each for _, each in rest]
+        marks.append(mark if mark.start == start and mark.end == end else mark.at(start, end))
     return marks
 
 
-def _read(
+def _is_rescored(mark: Mark) -> bool:
+    return mark.layer == TRANSLATION and mark.status is Status.ACCEPTED
+
+
+def read_where(
     connection: Connection, status: Status, where: ColumnElement[bool]
 ) -> Iterator[tuple[int, Mark]]:
+    """Each mark with its document's id."""
     query = select(MARKS[status]).where(where).order_by(MARKS[status].c.id)
-    for row_id, document_id, *values in connection.execute(query):
-        yield (
-            document_id,
-            Mark(**dict(zip(_COLUMNS, values, strict=True)), status=status, id=row_id),
-        )
+    for row_id, document_id, *values in connection.execute(query).all():
+        fields = dict(zip(_COLUMNS, values, strict=True))
+        yield document_id, Mark(**fields, status=status, id=row_id)
 
 
 def place(mark: Mark) -> Hashable:
@@ -82,6 +81,8 @@ def without_settled(marks: Iterable[Mark]) -> tuple[Mark, ...]:
     """
     marks = tuple(marks)
     decided = [mark for mark in marks if mark.status is not Status.SUGGESTED]
+    if len(decided) in (0, len(marks)):
+        return marks
     places = {place(mark) for mark in decided}
     translated = [m for m in decided if m.layer == TRANSLATION and m.status is Status.ACCEPTED]
 
@@ -96,8 +97,6 @@ def without_settled(marks: Iterable[Mark]) -> tuple[Mark, ...]:
             for other in translated
         )
 
-    if not decided:
-        return marks
     return tuple(m for m in marks if m.status is not Status.SUGGESTED or not is_settled(m))
 
 

@@ -8,12 +8,12 @@ from typing import Any, Self
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from core.documents import Document, Mark, TrainedModel
+from core.documents import Document, Mark, Status, TrainedModel
 from core.errors import FusenError
 from core.store import history
 from core.store.database import Database
 from core.store.history import Edit, Step
-from core.store.marks import DECIDED, read_marks, read_suggestions, to_row, without_settled
+from core.store.marks import DECIDED, read_again, read_marks, to_row, without_settled
 from core.store.schema import analyses, annotations, documents, models, suggestions
 
 _PAGE = 500
@@ -42,17 +42,19 @@ class Project:
     def close(self) -> None:
         self._database.close()
 
-    def document(self, document_id: int) -> Document | None:
-        """With what people decided about it, and without the suggestions."""
+    def document(self, document_id: int, known: Sequence[Mark] = ()) -> Document | None:
+        """With people's decisions and no suggestions. Passing marks `known` saves time."""
         with self._database.reading() as connection:
             row = connection.execute(select(documents).where(documents.c.id == document_id)).first()
-            marks = read_marks(connection, document_id, document_id, DECIDED).get(document_id, ())
+            marks = [
+                m for each in DECIDED for m in read_again(connection, each, document_id, known)
+            ]
         return Document(row.text, row.lang, row.meta, tuple(marks), row.id) if row else None
 
     def suggestions(self, document_id: int, known: Sequence[Mark] = ()) -> list[Mark]:
         """Settled ones too. Passing the last answer as `known` saves reading them all again."""
         with self._database.reading() as connection:
-            return read_suggestions(connection, document_id, known)
+            return read_again(connection, Status.SUGGESTED, document_id, known)
 
     def documents(self) -> Iterator[Document]:
         """Every document in the order of import, a page in memory at a time."""

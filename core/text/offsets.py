@@ -1,6 +1,6 @@
 """How marks follow their text when it is edited."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from core.documents import Mark
 
@@ -43,7 +43,7 @@ def _shared_start(first: str, second: str) -> int:
 def moved(mark: Mark, distance: int) -> Mark:
     if mark.start is None or mark.end is None or not distance:
         return mark
-    return replace(mark, start=mark.start + distance, end=mark.end + distance)
+    return mark.at(mark.start + distance, mark.end + distance)
 
 
 def follow(mark: Mark, splice: Splice) -> Mark | None:
@@ -59,4 +59,4 @@ def follow(mark: Mark, splice: Splice) -> Mark | None:
         return None
     start = mark.start if mark.start <= splice.start else splice.end + splice.growth
     end = mark.end + splice.growth if mark.end >= splice.end else splice.start
-    return replace(mark, start=start, end=end)
+    return mark.at(start, end)

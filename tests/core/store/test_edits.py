@@ -139,7 +139,9 @@ def test_undo_and_redo_pass_through_every_state_even_after_reopening(data):
         with Project(Path(folder, "p.fusen"), create=True) as project:
             states = [[]]
             for _ in range(12):
+                known = [mark for document in states[-1] for mark in document.marks]
                 random_edit(project, data)
+                assert project.document(1, known) == project.document(1)
                 states.append(list(project.documents()))
         with Project(project.path) as project:
             for undo, expected in ((True, states[-2::-1]), (False, states[1:])):
