@@ -71,7 +71,7 @@ def _parse(line: str) -> Any:
     except UnicodeEncodeError as error:
         raise FusenError("it holds half of a surrogate pair, which is not a character.") from error
     except (ValueError, RecursionError) as error:
-        raise FusenError("this is not a complete JSON record.") from error
+        raise FusenError("this is not a complete JSON record. Each line must hold one.") from error
     return record
 
 
@@ -134,6 +134,8 @@ def _check_words(words: Any, length: int) -> None:
 def _take(fields: dict[str, Any], name: str, *types: type) -> Any:
     """Remove a field, so that what is left over is kept as metadata or details."""
     value = fields.pop(name, None)
+    if types == (int,) and isinstance(value, float) and value.is_integer():
+        return int(value)  # as a table with an empty cell writes its whole numbers
     if value is not None and type(value) not in types:
         raise FusenError('"{field}" has the wrong type of value.', field=name)
     return value

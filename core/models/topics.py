@@ -22,10 +22,11 @@ from resources import RESOURCES
 SUBJECT_VECTORS = RESOURCES / "topics" / "vectors.npy"
 _MOST_SENTENCES = 300  # a longer text is sampled evenly
 _MOST_CANDIDATES = 40
-_CUE_WEIGHT = 0.07
+_CUE_WEIGHT = 0.12
 _TEMPERATURE = 0.04
 _NO_SUBJECT = 0.48  # the score that "none of these" always gets
 _LEAST_PROBABILITY = 0.12
+_LEAST_SHARE = 1 / 3  # of the best subject's probability
 _LEAST_WITHOUT_CUES = 0.3
 _LEAST_SUPPORT = 0.3
 _SUBJECTS, _PHRASES, _SUPPORT = 5, 5, 6
@@ -71,7 +72,8 @@ class TopicLabeller:
 
         names = list(counts)
         near = np.array([vectors[name] for name in names], np.float32).reshape(-1, len(meaning))
-        likely = np.flatnonzero(total >= _LEAST_PROBABILITY).tolist()
+        least = max(_LEAST_PROBABILITY, _LEAST_SHARE * total.max())
+        likely = np.flatnonzero(total >= least).tolist()
         ranked = sorted(likely, key=lambda number: -round(float(total[number]), 3))[:_SUBJECTS]
         if not cues and total.max() < _LEAST_WITHOUT_CUES:  # "Hello there" is about nothing
             ranked = []
@@ -97,11 +99,11 @@ class TopicLabeller:
         relevance = near @ meaning + 0.08 * np.log(np.array(list(counts.values()), np.float32))
         # Scaled to stay under the subjects, so that "best first" is also "highest score first".
         ceiling = float(total[ranked[-1]]) if ranked else 1.0
-        taken = {self._subjects[number].names["en"] for number in ranked}
+        taken = {name.lower() for at in ranked for name in self._subjects[at].names.values()}
         for at in sorted(
             phrases.choose(names, near, relevance, _PHRASES), key=lambda at: -relevance[at]
         ):
-            if relevance[at] > 0.2 and names[at] not in taken:
+            if relevance[at] > 0.2 and names[at].lower() not in taken:
                 score = round(ceiling * min(float(relevance[at]), 0.95), 3)
                 details = {"kind": "phrase", "support": [names[at]]}
                 yield Mark(TOPICS, label=names[at], score=score, details=details)

@@ -19,7 +19,7 @@ from core.documents import COMMAS, Mark
 from core.text.words import Span, character_at
 from gui.editor.geometry import boxes, has_right_to_left
 from gui.editor.shapes import Shape, paint_comma, paint_span, place_tags
-from gui.editor.text_view import LINE_HEIGHT, TextView
+from gui.editor.text_view import LINE_HEIGHT, TYPE_SIZE, TextView
 from gui.theme import Theme, faded
 
 _GAP = 15  # pixels opened in the line for a suggested comma
@@ -102,9 +102,7 @@ class Editor(TextView):
             for shape in self.shapes():
                 is_active = shape.mark == (self._drag[0] if self._drag else self._active)
                 if shape.mark.layer == COMMAS:
-                    paint_comma(
-                        painter, shape, self._theme, self.font().pixelSize(), is_active=is_active
-                    )
+                    paint_comma(painter, shape, self._theme, TYPE_SIZE, is_active=is_active)
                 else:
                     paint_span(painter, shape, self._theme, is_active=is_active)
         super().paintEvent(event)
@@ -218,6 +216,7 @@ class Editor(TextView):
             nearby = self.text[max(start - 200, 0) : end + 200]
             own = boxes(
                 layout,
+                TYPE_SIZE,
                 left + composed * (left >= at),
                 right + composed * (right > at),
                 bidirectional=has_right_to_left(nearby),

@@ -12,10 +12,11 @@ def has_right_to_left(text: str) -> bool:
     return bool(_RIGHT_TO_LEFT.search(text))
 
 
-def boxes(layout: QTextLayout, start: int, end: int, *, bidirectional: bool) -> list[QRectF]:
+def boxes(
+    layout: QTextLayout, size: int, start: int, end: int, *, bidirectional: bool
+) -> list[QRectF]:
     """One box for each line that the positions touch, or for each run where directions mix."""
     found = []
-    size = layout.font().pixelSize()
     number = max(layout.lineForTextPosition(start).lineNumber(), 0)
     while number < layout.lineCount():
         line = layout.lineAt(number)

@@ -107,7 +107,6 @@ def paint_comma(
             mark.value[0],
         )
     else:
-        inner = box.adjusted(3, 5, -3, -3)
-        painter.drawLine(inner.bottomLeft(), inner.topRight())
-        if is_accepted:
-            painter.drawLine(inner.topLeft(), inner.bottomRight())
+        cross = QRectF(box.center().x() - 3, box.top() - 8, 6, 6)
+        painter.drawLine(cross.bottomLeft(), cross.topRight())
+        painter.drawLine(cross.topLeft(), cross.bottomRight())

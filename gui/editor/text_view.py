@@ -10,6 +10,7 @@ from gui.editor.positions import PARAGRAPH, Positions, as_shown, units, whole_ch
 from gui.theme import font
 from gui.widgets import reserve_scroll_bar
 
+TYPE_SIZE = 17  # pixels
 LINE_HEIGHT = 44  # pixels; labels sit in the gap above the letters
 _AT_ONCE = 3000  # characters laid out in one turn of the event loop
 
@@ -21,8 +22,8 @@ class TextView(QTextEdit):
         super().__init__(undoRedoEnabled=False, acceptRichText=False, tabChangesFocus=True)
         self.setAcceptDrops(False)  # The window takes them, and knows what to do with a file.
         reserve_scroll_bar(self)
-        self.document().setDefaultFont(font(17))
-        self.setFont(font(17))
+        self.document().setDefaultFont(font(TYPE_SIZE))
+        self.setFont(font(TYPE_SIZE))
         self.document().setDocumentMargin(12)
         self.text = ""
         self.positions = Positions("")

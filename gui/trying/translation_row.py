@@ -77,7 +77,8 @@ class Paragraph:
 
     def boxes(self, start: int, end: int) -> list[QRectF]:
         first, last = units(self._text[:start]), units(self._text[:end])
-        return boxes(self.layout, first, last, bidirectional=has_right_to_left(self._text))
+        size = self.layout.font().pixelSize()
+        return boxes(self.layout, size, first, last, bidirectional=has_right_to_left(self._text))
 
 
 class RowLayout:

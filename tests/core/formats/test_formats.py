@@ -2,13 +2,13 @@ import io
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from core import formats
 from core.documents import Document, Mark, Status
 from core.errors import FusenError
-from core.formats import jsonl, read_file, read_stream
+from core.formats import jsonl, plain, read_file, read_stream
 from tests.support.texts import spans, texts
 
 JAPANESE = "田中さんは東京の大学で、自然言語処理を研究しています。"
@@ -61,6 +61,17 @@ def test_encodings(encoding, text):
     assert read(text.encode(encoding), "a.txt") == [Document(text)]
     record = json.dumps({"text": text}, ensure_ascii=False)
     assert read(f"\r\n{record}\r\n\r\n".encode(encoding), "A.JSONL") == [Document(text)]
+
+
+@given(st.text(st.characters(categories=["L", "N", "P", "S", "Zs"])))
+@example("Tië Sôgü-Beçtîdô")
+def test_utf_8_is_never_taken_for_another_encoding(text):
+    assert plain.decode(text.encode(), "a.txt") == text
+
+
+def test_whole_numbers_may_be_written_with_a_point():
+    (document,) = read(b'{"text": "ab", "annotations": [{"layer": "x", "start": 0.0, "end": 2.0}]}')
+    assert document.text[slice(*document.marks[0].span)] == "ab"
 
 
 @pytest.mark.parametrize(
