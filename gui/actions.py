@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence
 from core.errors import phrase
 from core.store import edits
 from gui import files
+from gui.language import tr
 from gui.session import Session
 
 if TYPE_CHECKING:
@@ -28,6 +29,11 @@ class Action:
 
 def _has_text(session: Session) -> bool:
     return session.document.id is not None
+
+
+def _delete_text(window: "Window") -> None:
+    window.toast.post(tr("Deleted. Undo brings it back."))
+    window.session.do(edits.remove_document)
 
 
 MENUS: dict[str, list[Action]] = {
@@ -56,7 +62,7 @@ MENUS: dict[str, list[Action]] = {
         Action(
             "delete",
             phrase("Delete this text"),
-            lambda w: w.session.do(edits.remove_document),
+            _delete_text,
             "",
             _has_text,
         ),
@@ -115,7 +121,7 @@ MENUS: dict[str, list[Action]] = {
         Action(
             "mark",
             phrase("Mark the selection…"),
-            lambda w: w.trying.mark_selection(),
+            lambda w: w.trying.label_selection(),
             "Ctrl+L",
             _has_text,
         ),

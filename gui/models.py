@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QLayout, QScrollArea, QTextBrowser, QWidg
 
 from core.errors import phrase
 from core.runtime import installed
-from core.runtime.catalogue import Pretrained, all_models
+from core.runtime.catalogue import TRANSLATORS, Pretrained, all_models
 from core.tools import TOOLS
 from gui.context import Context
 from gui.labels import model_purpose
@@ -73,7 +73,9 @@ class ModelsWorkspace(QScrollArea):
     def _pretrained(self, model: Pretrained, *, is_present: bool) -> QLayout:
         downloads = self._context.downloads
         failure = downloads.failures.get((model,))
-        about = column(label(model_purpose(model)), label(model.name, "small"), spacing=0)
+        is_spare = any(model in models[1:] for models in TRANSLATORS.values())
+        name = tr("{model} · the second choice", model=model.name) if is_spare else model.name
+        about = column(label(model_purpose(model)), label(name, "small"), spacing=0)
         if failure:
             about.addWidget(label(say(failure), "trouble", wrap=True))
         if is_present:

@@ -13,7 +13,7 @@ from typing import Concatenate, ParamSpec
 from PySide6.QtCore import QObject, Signal
 
 from core.documents import Document, Mark, Status, in_reading_order
-from core.errors import FusenError, Message, message
+from core.errors import FusenError, Message, message, phrase
 from core.files import data_folder
 from core.formats import LONGEST_DOCUMENT
 from core.store import edits
@@ -26,6 +26,7 @@ from gui.preferences import Preferences
 Arguments = ParamSpec("Arguments")
 
 _PAUSE_IN_TYPING = 2.0  # seconds; a longer one starts a new undo step
+_LONGEST_TYPED = 20  # characters in one change
 _DRAFT_STEPS_KEPT = 300
 _BLANK = Document("")
 
@@ -46,7 +47,7 @@ class Session(QObject):
         self.document = _BLANK
         self._suggestions: list[Mark] = []
         self._last_typed = 0.0
-        self._last_save: tuple[Step | None, Step | None] | None = None  # in the project, in drafts
+        self._replaced: tuple[Project, int] | None = None  # by the open text; undo returns to it
 
     @property
     def is_draft(self) -> bool:
@@ -82,6 +83,7 @@ class Session(QObject):
 
     def show(self, home: Project, document_id: int | None) -> None:
         self.leaving.emit()
+        self._replaced = None
         with self.reported():
             self._load(home, document_id)
 
@@ -90,6 +92,7 @@ class Session(QObject):
 
     def add_drafts(self, documents: Sequence[Document]) -> None:
         self.leaving.emit()
+        self._replaced = None
         with self.reported():
             self._load(self.drafts, edits.add_documents(self.drafts, documents).start)
 
@@ -97,7 +100,7 @@ class Session(QObject):
         self.leaving.emit()
         with self.reported():
             project = self._switch_to(path, create=False)
-            self._load(project, _first_text(project))
+            self.show(project, _first_text(project))
 
     def save_to(self, path: Path) -> None:
         """Move the draft, with its marks and results, into a new or existing project."""
@@ -107,28 +110,35 @@ class Session(QObject):
             project = self._switch_to(path, create=True)
             if not self.is_draft or project is self.drafts or draft.id is None:
                 return
-            saved = edits.add_documents(project, [draft]).start
+            # No undo step: half of a move undone would leave the text in both files or in neither.
+            saved = edits.add_documents(project, [draft], undoable=False).start
             project.copy_analyses(saved, self.drafts, draft.id)
-            edits.remove_document(self.drafts, draft)
-            self._last_save = (project.next_step(undo=True), self.drafts.next_step(undo=True))
-            self._load(project, saved)
+            edits.remove_document(self.drafts, draft, undoable=False)
+            self.show(project, saved)
 
     def edit_text(self, splice: Splice) -> None:
-        text, is_typed = (
-            self.document.text,
-            len(splice.text) < 20 and splice.end - splice.start < 20,
+        document, removed = self.document, splice.end - splice.start
+        is_typed = max(len(splice.text), removed) < _LONGEST_TYPED
+        # A letter typed over everything can be the one that the text began or ended with.
+        is_whole = removed >= max(len(document.text) - 1, 2)
+        has_work = not self.is_draft or any(
+            m.status is not Status.SUGGESTED for m in document.marks
         )
-        is_another = (
-            text and splice.text and splice.end - splice.start == len(text) and not is_typed
-        )
-        if len(text) + splice.growth > LONGEST_DOCUMENT:
+        if len(document.text) + splice.growth > LONGEST_DOCUMENT:
             self.failed.emit(
                 message("A text can hold up to {limit:,} characters.", limit=LONGEST_DOCUMENT)
             )
             self.changed.emit()
-        elif self.document.id is None or is_another:
-            # Pasting over everything means "now this one", and the old text and its marks are kept.
-            self.add_drafts([Document(splice.text, None if is_another else self.document.lang)])
+        elif document.id is None:
+            replaced = self._replaced
+            self.add_drafts([Document(splice.text, document.lang)])
+            self._replaced = replaced
+        elif is_whole and (has_work or (splice.text and not is_typed)):
+            # Replacing everything means "now another one", and this text and its marks are kept.
+            replaced, text = (self.home, document.id), splice.apply(document.text)
+            self.add_drafts([Document(text)]) if text else self.new_text()
+            self._replaced = replaced
+            self.changed.emit()
         else:
             join = is_typed and self.is_typing
             self._last_typed = time.monotonic() if is_typed else 0
@@ -166,27 +176,19 @@ class Session(QObject):
         return True
 
     def next_step(self, *, undo: bool) -> Step | None:
+        if undo and self._replaced and self.document.id is None:
+            return Step(0, phrase("Edit text"), self._replaced[1])
         return self.home.next_step(undo=undo)
 
     def take_step(self, *, undo: bool) -> None:
         self.leaving.emit()
         self._last_typed = 0
         with self.reported():
-            step = self.home.take_step(undo=undo)
-            if step is None:
-                return
-            if (
-                undo
-                and not self.is_draft
-                and self._last_save == (step, self.drafts.next_step(undo=True))
-            ):
-                # Taking a save back gives the draft back too.
-                step = self.drafts.take_step(undo=True) or step
-                self.drafts.forget_redo()
-                self.home.forget_redo()
-                self._load(self.drafts, step.document_id)
-            else:
+            is_cleared = undo and self._replaced and self.document.id is None
+            if not is_cleared and (step := self.home.take_step(undo=undo)):
                 self._load(self.home, step.document_id)
+            if undo and self._replaced and self.document.id is None:
+                self.show(*self._replaced)
 
     def _switch_to(self, path: Path, *, create: bool) -> Project:
         for project in filter(None, (self.drafts, self.project)):
@@ -197,7 +199,7 @@ class Session(QObject):
             if not self.is_draft:
                 self._load(self.drafts, None)
             self.project.close()
-        self.project, self._last_save = opened, None
+        self.project, self._replaced = opened, None
         return opened
 
     def _load(self, home: Project, document_id: int | None) -> None:

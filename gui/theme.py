@@ -38,13 +38,16 @@ class Theme:
 
     def icon(self, name: str, colour: str | None = None) -> QIcon:
         drawing = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8")
-        pixmap = QPixmap(_ICON_PIXELS, _ICON_PIXELS)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            QSvgRenderer(drawing.replace("currentColor", colour or self.text).encode()).render(
-                painter
-            )
-        return QIcon(pixmap)
+        renderer = QSvgRenderer(drawing.replace("currentColor", colour or self.text).encode())
+        icon = QIcon()
+        for mode, opacity in ((QIcon.Mode.Normal, 1), (QIcon.Mode.Disabled, 0.25)):
+            pixmap = QPixmap(_ICON_PIXELS, _ICON_PIXELS)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                painter.setOpacity(opacity)
+                renderer.render(painter)
+            icon.addPixmap(pixmap, mode)
+        return icon
 
     def apply(self, window: QWidget) -> None:
         role = QPalette.ColorRole
@@ -90,7 +93,7 @@ DARK = Theme(
     accent="#8db1ff",
     on_accent="#10192e",
     soft_accent="#2b3550",
-    note="#3d3720",
+    note="#2d3444",
     good="#6fd3a0",
     fair="#ecc160",
     poor="#ff8d84",

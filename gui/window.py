@@ -29,6 +29,7 @@ from gui.widgets import STRETCH, column, literal, row
 class Window(QMainWindow):
     session: Session
     trying: TryWorkspace
+    toast: Toast
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()

@@ -9,23 +9,22 @@ from typing import Any
 
 from sqlalchemy import Table, select
 
-from core.documents import Document, Mark, Status
+from core.documents import TRANSLATION, Document, Mark, Status
 from core.errors import phrase
-from core.store.history import Edit, now
+from core.store.history import Edit, forget_steps, now
 from core.store.marks import DECIDED, outdate_suggestions, place, read_where, to_row
 from core.store.project import Project
 from core.store.schema import MARKS, documents
 from core.text.offsets import Splice, follow
 
-ADD_TEXT = phrase("Add text")
 _ROWS_AT_ONCE = 2000
-_ESTIMATES = ("words", "grade")  # details that speak of one particular value
+_ABOUT_THE_VALUE = ("words", "grade", "source")  # details that speak of one particular value
 
 
-def add_documents(project: Project, new: Iterable[Document]) -> range:
+def add_documents(project: Project, new: Iterable[Document], *, undoable: bool = True) -> range:
     """All or nothing. Returns the ids that they were given."""
     remaining, added = iter(new), range(0)
-    with project.edit(ADD_TEXT) as edit:
+    with project.edit(phrase("Add text")) as edit:
         while chunk := list(islice(remaining, _ROWS_AT_ONCE)):
             rows = [{"text": each.text, "lang": each.lang, "meta": each.meta} for each in chunk]
             ids = edit.insert(documents, rows)
@@ -42,19 +41,24 @@ def add_documents(project: Project, new: Iterable[Document]) -> range:
                 elif marks:
                     edit.connection.execute(table.insert(), marks)
         edit.concerns(added.start)
+        if not undoable:
+            forget_steps(edit.connection, added.start)
     return added
 
 
-def remove_document(project: Project, document: Document) -> None:
+def remove_document(project: Project, document: Document, *, undoable: bool = True) -> None:
     with project.edit(phrase("Delete text"), document) as edit:
         _delete(edit, _decided(edit, document, (0, len(document.text))))
         edit.delete(documents, [_id(document)])
+        if not undoable:
+            forget_steps(edit.connection, _id(document))
 
 
 def edit_text(project: Project, document: Document, splice: Splice, *, join: bool = False) -> None:
     """Change the text, and move its marks along. `join` makes a run of typing one step."""
     with project.edit(phrase("Edit text"), document, join=join) as edit:
-        edit.update(documents, [_id(document)], text=splice.apply(document.text))
+        text = splice.apply(document.text)
+        edit.update(documents, [_id(document)], text=text)
         outdate_suggestions(edit.connection, _id(document), document.text, splice)
         alike: dict[tuple[Table, int, int], list[int]] = defaultdict(list)
         for table in (MARKS[status] for status in DECIDED if splice.growth):
@@ -65,11 +69,23 @@ def edit_text(project: Project, document: Document, splice: Splice, *, join: boo
             after = follow(mark, splice)
             if after is None:
                 _delete(edit, [mark])
-            elif after.span != mark.span:
+                continue
+            if mark.layer == TRANSLATION:
+                _note_source(edit, mark, document.text[slice(*mark.span)], text[slice(*after.span)])
+            if after.span != mark.span:
                 shift = (after.span[0] - mark.span[0], after.span[1] - mark.span[1])
                 alike[MARKS[mark.status], *shift].append(_id(mark))
         for (table, start, end), ids in alike.items():
             edit.update(table, ids, start=table.c.start + start, end=table.c.end + end)
+
+
+def _note_source(edit: Edit, translation: Mark, before: str, after: str) -> None:
+    """A translation holds the words that it was made from for as long as the text has others."""
+    details = dict(translation.details)
+    if (source := details.pop("source", before)) != after:
+        details["source"] = source
+    if details != translation.details:
+        edit.update(MARKS[translation.status], [_id(translation)], details=details)
 
 
 def set_language(project: Project, document: Document, lang: str | None) -> None:
@@ -98,9 +114,15 @@ def reject(project: Project, document: Document, mark: Mark) -> None:
             _decide(edit, document, [mark], Status.REJECTED)
 
 
+def withdraw(project: Project, document: Document, annotation: Mark) -> None:
+    """Take an annotation away, and let tools suggest something in its place."""
+    with project.edit(phrase("Remove mark"), document) as edit:
+        _delete(edit, [annotation])
+
+
 def correct(project: Project, document: Document, /, mark: Mark, **changes: Any) -> None:
     """Give a mark another label, value or extent. It is then the person's annotation."""
-    details = {name: value for name, value in mark.details.items() if name not in _ESTIMATES}
+    details = {name: value for name, value in mark.details.items() if name not in _ABOUT_THE_VALUE}
     if mark.model and "suggested" not in details:
         original = {"label": mark.label, "value": mark.value, "score": mark.score}
         if mark.start is not None:

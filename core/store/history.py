@@ -40,7 +40,7 @@ class Edit:
         self, connection: Connection, name: str, document_id: int | None, join: bool
     ) -> None:
         self.connection = connection
-        forgot_redo = forget_redo(connection)
+        forgot_redo = _forget_redo(connection)
         last = next_step(connection, undo=True)
         if (
             join
@@ -132,8 +132,12 @@ def take_step(connection: Connection, *, undo: bool) -> Step | None:
     return step
 
 
-def forget_redo(connection: Connection) -> bool:
+def _forget_redo(connection: Connection) -> bool:
     return bool(connection.execute(delete(edits).where(edits.c.undone)).rowcount)
+
+
+def forget_steps(connection: Connection, document_id: int) -> None:
+    connection.execute(delete(edits).where(edits.c.document_id == document_id))
 
 
 def forget(connection: Connection, keep: int) -> None:

@@ -45,7 +45,7 @@ def read_again(
     columns = MARKS[status].c
     own = columns.document_id == document_id
     query = select(columns.id, columns.start, columns.end).where(own).order_by(columns.id)
-    marks = []
+    marks: list[Mark] = []
     for row_id, start, end in connection.execute(query).all():
         if (mark := by_id.get(row_id)) is None:
             rest = read_where(connection, status, own & (columns.id >= row_id))

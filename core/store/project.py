@@ -100,10 +100,6 @@ class Project:
         with self._database.writing(durable=False) as connection:
             history.forget(connection, keep)
 
-    def forget_redo(self) -> None:
-        with self._database.writing() as connection:
-            history.forget_redo(connection)
-
     def suggest(
         self,
         layer: str,

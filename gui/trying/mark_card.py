@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from core.documents import COMMAS, ENTITIES, Mark, Status
 from core.store import edits
@@ -28,7 +28,7 @@ _WIDTH = 340
 
 
 class MarkCard(Panel):
-    """Floats over the workspace and takes no focus, so that typing can simply go on."""
+    """Floats over the workspace. Opened by a click it takes no focus, so typing can go on."""
 
     closed = Signal()
     replaced = Signal(Mark)  # by the mark that a correction made of it
@@ -60,6 +60,18 @@ class MarkCard(Panel):
             QPoint(x, anchor.bottom() + 10 if fits else max(0, anchor.top() - 20 - self.height()))
         )
         self.raise_()
+
+    def take_focus(self) -> None:
+        """For someone at the keyboard: Enter accepts, or gives the label that the arrows reach."""
+        buttons = self.findChildren(QPushButton)
+        for each in buttons:
+            each.setAutoDefault(True)
+        for kind in ("primary", "subject", "quiet"):
+            if fitting := [
+                each for each in buttons if each.property("kind") == kind and each.text()
+            ]:
+                fitting[0].setFocus()
+                return
 
     def accept(self) -> None:
         if self.mark.status is Status.SUGGESTED and self.mark.id:

@@ -12,6 +12,7 @@ from core.store import edits
 from core.text.commas import COMMAS as COMMA_CHARACTERS
 from core.text.commas import corrected, japanese_comma
 from core.text.languages import LANGUAGES, language_name
+from core.text.words import word_at
 from gui.context import Context
 from gui.editor.editor import Editor
 from gui.language import say, tr
@@ -175,8 +176,10 @@ class TextCard(Panel):
                 Mark(COMMAS, near[0], near[0] + 1, value=""),
             )
         else:
-            comma = japanese_comma(text) if self._context.analyser.lang == "ja" else ","
-            at -= text[at - 1 : at] == " "
+            comma = japanese_comma(text)
+            if self._context.analyser.lang != "ja":
+                comma, last = ",", len(text[:at].rstrip())
+                at = word_at(text, last - 1)[1] if last else 0
             title, mark = tr("Mark a missing comma here"), Mark(COMMAS, at, at, value=comma)
         if near or at:
             menu.addSeparator()

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QPushButton, QWidget
 
 from core.documents import TOPICS, Mark, Status
@@ -47,6 +48,13 @@ class TopicsCard(Panel):
             changed.connect(self._show)
         context.session.leaving.connect(self._finish_adding)
         self._show()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.entry.isVisible():
+            self.entry.clear()
+            self._finish_adding()
+        else:
+            super().keyPressEvent(event)
 
     def _show(self) -> None:
         session, state = self._context.session, self._context.analyser.states[TOPICS]

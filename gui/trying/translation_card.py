@@ -84,10 +84,17 @@ class TranslationCard(Panel):
 
     def copy_translation(self) -> None:
         self.list.finish_editing()
-        QGuiApplication.clipboard().setText(
-            whole_translation(self._marks(), self._session.document.text)
-        )
-        self._context.notices.posted.emit(tr("Copied."))
+        text, marks = self._session.document.text, self._marks()
+        wanting = sum(each.mark is None or each.is_outdated for each in _rows(text, marks))
+        if not marks:
+            said = tr("There is no translation to copy yet.")
+        else:
+            QGuiApplication.clipboard().setText(whole_translation(marks, text))
+            partly = tr(
+                "Copied. Parts that are untranslated or out of date: {count}", count=wanting
+            )
+            said = partly if wanting else tr("Copied.")
+        self._context.notices.posted.emit(said)
 
     def choose_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(
@@ -158,8 +165,8 @@ class TranslationCard(Panel):
         mark = next((m for m in self._marks() if m.span == (edited.start, edited.end)), None)
         if mark and value:
             self._session.do(edits.correct, mark, value=value)
-        elif mark:
-            self._session.do(edits.reject, mark)
+        elif mark and mark.status is Status.ACCEPTED:
+            self._session.do(edits.withdraw, mark)
         elif value:
             new = Mark(
                 TRANSLATION,
@@ -172,7 +179,7 @@ class TranslationCard(Panel):
 
     def _decide(self, decided: Row, accept: bool) -> None:
         if decided.mark and not accept:
-            self._session.do(edits.reject, decided.mark)
+            self._session.do(edits.withdraw, decided.mark)
         elif decided.mark and decided.mark.status is Status.SUGGESTED:
             self._session.do(edits.accept, [decided.mark])
 

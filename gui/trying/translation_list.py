@@ -50,7 +50,7 @@ class RowEditor(QPlainTextEdit):
 class TranslationList(QAbstractScrollArea):
     pointed = Signal(object)  # the source words under the pointer, as spans of the whole text
     edited = Signal(Row, str)
-    decided = Signal(Row, bool)  # accepted, or else removed
+    decided = Signal(Row, bool)  # accepted, or else to be translated again
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()

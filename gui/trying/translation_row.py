@@ -44,8 +44,14 @@ class Row:
         return (self.mark and self.mark.value) or ""
 
     @property
+    def is_outdated(self) -> bool:
+        return bool(self.mark and "source" in self.mark.details)
+
+    @property
     def words(self) -> list[Word]:
-        return list(self.mark.details.get("words", ())) if self.mark else []
+        if self.mark is None or self.is_outdated:
+            return []
+        return list(self.mark.details.get("words", ()))
 
     def guess_height(self, width: int) -> int:
         """For a row that has not been on the screen, since laying text out takes time."""
@@ -146,6 +152,8 @@ class RowLayout:
         )
         if mark is None:
             parts.append((tr("Translating…") if is_busy else tr("Not translated"), theme.muted))
+        elif self.row.is_outdated:
+            parts.append((tr("The original has changed"), theme.poor))
         elif mark.status is Status.ACCEPTED:
             is_own = "suggested" in mark.details or not mark.model
             parts.append(("✓ " + (tr("Edited by hand") if is_own else tr("Accepted")), theme.muted))
@@ -162,7 +170,7 @@ class RowLayout:
         last = (
             ("accept", tr("Accept"))
             if mark.status is Status.SUGGESTED
-            else ("remove", tr("Remove"))
+            else ("again", tr("Translate again"))
         )
         return [last, ("edit", tr("Edit"))]
 
@@ -179,7 +187,7 @@ def risk_of(word: Word) -> float:
 def _paint_risk(painter: QPainter, theme: Theme, word: Word, box: QRectF) -> None:
     colour = theme.poor if word.get("bad") else "#e8a800"
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(faded(colour, min(max(risk_of(word) - 0.15, 0) * 0.45, 0.4)))
+    painter.setBrush(faded(colour, min(max(risk_of(word) - 0.15, 0) * 0.6, 0.4)))
     painter.drawRoundedRect(box.adjusted(-0.5, 0, 0.5, 0), 3, 3)
     if word.get("bad"):  # so that colour is not the only sign
         painter.setPen(QPen(QColor(colour), 1.6, Qt.PenStyle.DotLine, Qt.PenCapStyle.RoundCap))

@@ -12,6 +12,7 @@ from core.documents import COMMAS, ENTITIES, Mark, Status, in_reading_order
 from core.store.marks import place
 from gui.context import Context
 from gui.labels import support
+from gui.language import tr
 from gui.trying.header import Header
 from gui.trying.mark_card import MarkCard
 from gui.trying.text_card import TextCard
@@ -20,6 +21,7 @@ from gui.trying.translation_card import TranslationCard
 from gui.widgets import column
 
 _MOST_LIT = 500
+_SPACES = " \t\u3000"
 
 
 class TryWorkspace(QWidget):
@@ -79,11 +81,20 @@ class TryWorkspace(QWidget):
 
     def mark_selection(self) -> None:
         start, end = self.editor.selection()
+        selected = self.editor.text[start:end]
+        if words := selected.strip(_SPACES):
+            start += selected.index(words)
+            end = start + len(words)
         if start < end:
             same = (
                 mark for mark in self._context.session.marks(ENTITIES) if mark.span == (start, end)
             )
             self.open_card(next(same, Mark(ENTITIES, start, end)))
+
+    def label_selection(self) -> None:
+        self.mark_selection()
+        if self.card:
+            self.card.take_focus()
 
     def go_to_suggestion(self, *, forward: bool) -> None:
         session = self._context.session
@@ -100,6 +111,10 @@ class TryWorkspace(QWidget):
             self.editor.setFocus()
             self.editor.select(mark.span[0], mark.span[0])
             self.open_card(mark)
+        if self.card and waiting:
+            self.card.take_focus()
+        else:
+            self._context.notices.posted.emit(tr("No suggestions are waiting."))
 
     def decide(self, *, accept: bool) -> None:
         if self.card:

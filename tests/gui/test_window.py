@@ -62,22 +62,70 @@ def test_every_sample_opens_and_earlier_texts_stay_in_my_texts(newcomer):
     assert newcomer.editor.text == sample(next(iter(SAMPLES))).text
 
 
-def test_pasting_over_everything_keeps_the_old_text_and_its_marks(newcomer):
-    newcomer.paste("Ann came home late that night.")
+@pytest.mark.parametrize("is_saved", [True, False])
+@pytest.mark.parametrize(
+    "keys", [["Ctrl+V"], ["Backspace"], ["Backspace", "x"], ["Shift+A"], ["x"]]
+)
+def test_replacing_a_whole_text_keeps_it_and_undo_returns_to_it(newcomer, tmp_path, is_saved, keys):
+    newcomer.paste("Ann came home.")
     newcomer.label(0, 3, "Person")
-    newcomer.keys("Ctrl+A")
-    newcomer.paste("Something else entirely.")
-    assert [len(each.marks) for each in newcomer.window.session.drafts.documents()] == [1, 0]
-
-
-def test_undoing_a_save_gives_the_draft_back(newcomer, tmp_path):
-    newcomer.paste("Ann came.")
-    newcomer.save(tmp_path / "p")
-    assert "Saved in p.fusen" in newcomer.reads()
+    if is_saved:
+        newcomer.save(tmp_path / "p")
+    home, before = newcomer.window.session.home, newcomer.document
+    QApplication.clipboard().setText("Something else.")
+    newcomer.keys("Ctrl+A", *keys)
+    assert "came" not in newcomer.editor.text
+    assert newcomer.document.marks == ()
+    assert home.document(before.id) == before
     newcomer.keys("Ctrl+Z")
-    assert (newcomer.window.session.is_draft, newcomer.editor.text) == (True, "Ann came.")
+    assert (newcomer.window.session.home, newcomer.document) == (home, before)
+
+
+def test_after_a_save_no_undo_loses_the_text_or_doubles_it(newcomer, tmp_path):
+    newcomer.paste("Ann came.")
+    newcomer.label(0, 3, "Person")
+    newcomer.save(tmp_path / "p")
+    newcomer.restart()
+    assert "Saved in p.fusen" in newcomer.reads()
+    newcomer.keys("Ctrl+Z", "Ctrl+N", "Ctrl+Z", "Ctrl+Z")
+    assert list(newcomer.window.session.drafts.documents()) == []
     with Project(tmp_path / "p.fusen") as project:
-        assert list(project.documents()) == []
+        assert [len(each.marks) for each in project.documents()] == [1]
+
+
+def test_a_persons_translation_says_when_its_original_has_changed(newcomer):
+    newcomer.paste("He will pay.")
+    rows = newcomer.page.translation.list
+    rows.edit(0)
+    newcomer.type("Er wird zahlen.")
+    newcomer.keys("Return")
+    newcomer.editor.setFocus()
+    newcomer.editor.select(8, 8)
+    for keys, is_outdated in ((["n", "o"], True), (["Backspace"] * 2, False), (["x"], True)):
+        newcomer.keys(*keys)
+        assert rows.rows[0].is_outdated is is_outdated
+    assert newcomer.document.marks[0].details["source"] == "He will pay."
+    newcomer.window.commands["copy translation"].trigger()
+    assert "out of date: 1" in newcomer.reads(newcomer.window.toast)
+    rows.decided.emit(rows.rows[0], False)
+    assert newcomer.document.marks == ()
+
+
+def test_labelling_by_keyboard_leaves_out_the_space_after_a_word(newcomer):
+    newcomer.paste("Ann came.")
+    newcomer.keys("Ctrl+Home", "Ctrl+Shift+Right", "Ctrl+L", "Return")
+    assert (newcomer.editor.text, newcomer.annotations()) == ("Ann came.", [(0, 3, "PER")])
+    assert newcomer.editor.hasFocus()
+
+
+@pytest.mark.parametrize("offset", [2, 7, 8])
+def test_a_comma_marked_by_hand_goes_after_an_english_word(newcomer, offset):
+    newcomer.paste("However it rained.")
+    newcomer.editor.customContextMenuRequested.emit(newcomer.point(offset))
+    QApplication.activePopupWidget().actions()[-1].trigger()
+    QApplication.activePopupWidget().close()
+    newcomer.press("Copy corrected text")
+    assert QApplication.clipboard().text() == "However, it rained."
 
 
 def test_a_save_that_fails_loses_nothing(newcomer, tmp_path):
@@ -101,6 +149,9 @@ def test_markup_in_a_text_or_a_label_stays_text(newcomer):
 
 def test_a_topic_can_be_added_by_name(newcomer):
     newcomer.paste("Ann came.")
+    newcomer.press("Add a topic")
+    newcomer.type("zzz")
+    newcomer.keys("Escape")
     newcomer.press("Add a topic")
     newcomer.page.topics.entry.setText("スポーツ")
     newcomer.keys("Return")
