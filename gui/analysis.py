@@ -97,7 +97,7 @@ class Analyser(QObject):
 
     def warm_up(self) -> None:
         tasks = [self._task(tool) for tool in _SLOTS]
-        self.jobs.start("warm up", partial(live.warm_up, tasks))
+        self.jobs.start("warm up", partial(live.warm_up, tasks), rank=len(_JOBS))
 
     def retry(self) -> None:
         """Run whatever has not finished, as after a download."""
@@ -163,7 +163,7 @@ class Analyser(QObject):
         tasks = [self._task(tool) for tool in tools]
         self.states.update({tool: State(is_busy=True) for tool in tools})
         job = partial(live.analyse, document, tasks, _JOBS[tools], self._project)
-        self.jobs.start(tools[0], job, partial(self._hear, tools))
+        self.jobs.start(tools[0], job, partial(self._hear, tools), list(_JOBS).index(tools))
 
     def _rescore(self, *, everything: bool) -> None:
         document = self._session.document

@@ -19,8 +19,10 @@ class Jobs(QObject):
         self._listeners: dict[str, tuple[int, Listener]] = {}
         self._arrived.connect(self._hand_over, Qt.ConnectionType.QueuedConnection)
 
-    def start(self, slot: str, job: Job, listener: Listener = lambda _event: None) -> None:
-        self._listeners[slot] = (self.worker.submit(slot, job), listener)
+    def start(
+        self, slot: str, job: Job, listener: Listener = lambda _event: None, rank: int = 0
+    ) -> None:
+        self._listeners[slot] = (self.worker.submit(slot, job, rank), listener)
 
     def is_running(self, slot: str) -> bool:
         return slot in self._listeners

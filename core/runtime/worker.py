@@ -1,7 +1,7 @@
 """A process that runs jobs, so that its owner never waits for a model.
 
-A job is a generator that takes the process's state. Jobs take turns, one yield at a time, and
-each has a slot: a newer job in a slot cancels the one it replaces.
+A job is a generator that takes the process's state. At each yield the job of the lowest rank goes
+on, and equals take turns. Each has a slot: a newer job in a slot cancels the one it replaces.
 """
 
 import multiprocessing
@@ -22,7 +22,8 @@ from core.errors import FusenError, Message, Report, message
 
 Job = Callable[[Any], Iterator[object]]
 MakeState = Callable[[Report], object]
-_Request = tuple[str, int, Job | None]  # slot, ticket, and no job to cancel
+_Ranked = tuple[int, Job]
+_Request = tuple[str, int, _Ranked | None]  # slot, ticket, and no job to cancel
 _ATTEMPTS = 3  # a job that kills the process this often is given up
 
 
@@ -40,7 +41,7 @@ class Worker:
         self._deliver = deliver
         self._tickets = count(1)
         self._lock = threading.Lock()
-        self._open: dict[str, tuple[int, Job, int]] = {}  # ticket, job, attempts
+        self._open: dict[str, tuple[int, _Ranked, int]] = {}  # ticket, job, attempts
         self._process: BaseProcess | None = None
         self._outbox: SimpleQueue[_Request | None] = SimpleQueue()
         self._reader: threading.Thread | None = None
@@ -50,10 +51,10 @@ class Worker:
         process = self._process
         return process.pid if process else None
 
-    def submit(self, slot: str, job: Job) -> int:
+    def submit(self, slot: str, job: Job, rank: int = 0) -> int:
         with self._lock:
             ticket = next(self._tickets)
-            self._send(slot, ticket, job, attempts=1)
+            self._send(slot, ticket, (rank, job), attempts=1)
         return ticket
 
     def cancel(self, slot: str) -> None:
@@ -71,7 +72,7 @@ class Worker:
         if reader and wait:
             reader.join()
 
-    def _send(self, slot: str, ticket: int, job: Job, attempts: int) -> None:
+    def _send(self, slot: str, ticket: int, job: _Ranked, attempts: int) -> None:
         if self._process is None:
             self._start()
         self._open[slot] = (ticket, job, attempts)
@@ -130,7 +131,7 @@ def _serve(pipe: Connection, make_state: MakeState) -> None:
     if hasattr(os, "nice"):
         os.nice(10)  # The models use every core, and the owner must still get one at once.
     threading.Thread(target=_end_with_owner, daemon=True).start()
-    jobs: dict[str, tuple[int, Iterator[object]]] = {}
+    jobs: dict[str, tuple[int, int, Iterator[object]]] = {}  # rank, ticket, steps
     slot, ticket = "", 0
 
     def send(event: object) -> None:
@@ -140,15 +141,16 @@ def _serve(pipe: Connection, make_state: MakeState) -> None:
     with suppress(EOFError, ConnectionError):
         while True:
             while not jobs or pipe.poll():
-                slot, ticket, job = pipe.recv()
+                slot, ticket, ranked = pipe.recv()
                 jobs.pop(slot, None)
-                if job:
-                    jobs[slot] = (ticket, job(state))
-            slot = next(iter(jobs))
-            ticket, steps = jobs.pop(slot)
+                if ranked:
+                    rank, job = ranked
+                    jobs[slot] = (rank, ticket, job(state))
+            slot = min(jobs, key=lambda waiting: jobs[waiting][0])
+            rank, ticket, steps = jobs.pop(slot)
             event = _step(steps)
             if not isinstance(event, Ended):
-                jobs[slot] = (ticket, steps)
+                jobs[slot] = (rank, ticket, steps)
             send(event)
 
 

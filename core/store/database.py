@@ -10,10 +10,20 @@ from sqlalchemy import URL, Connection, NullPool, create_engine
 from sqlalchemy.exc import DatabaseError, IntegrityError, ProgrammingError
 
 from core.errors import FusenError
+from core.store.schema import metadata
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _APPLICATION_ID = int.from_bytes(b"FUSN")
 _WAIT_FOR_LOCK = 3  # seconds
+
+
+def migrate(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")
 
 
 class Database:
@@ -75,18 +85,19 @@ class Database:
             run("PRAGMA journal_mode = WAL")
             run("PRAGMA foreign_keys = ON")
             run("PRAGMA trusted_schema = OFF")
-        if revision != known[-1]:
-            self._migrate()
+        if is_new:
+            self._create(known[-1])
+        elif revision != known[-1]:
+            with self.writing() as connection:
+                migrate(connection)
 
-    def _migrate(self) -> None:
-        from alembic import command
-        from alembic.config import Config
-
+    def _create(self, revision: str) -> None:
         with self.writing() as connection:
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-            connection.exec_driver_sql(f"PRAGMA application_id = {_APPLICATION_ID}")
-            command.upgrade(config, "head")
+            metadata.create_all(connection)
+            run = connection.exec_driver_sql
+            run("CREATE TABLE IF NOT EXISTS alembic_version (version_num TEXT PRIMARY KEY)")
+            run("INSERT OR IGNORE INTO alembic_version VALUES (?)", (revision,))
+            run(f"PRAGMA application_id = {_APPLICATION_ID}")
 
     def _not_a_project(self) -> FusenError:
         return FusenError("{file} is not a Fusen project.", file=self.path.name)

@@ -5,12 +5,19 @@ import time
 from pathlib import Path
 
 
-def no_state(_report):
-    return None
+def new_state(_report):
+    return []
 
 
-def endless(_state):
+def count_other_steps(state):
+    for _ in range(6):
+        time.sleep(0.01)
+        yield len(state)
+
+
+def endless(state):
     while True:
+        state.append("step")
         time.sleep(0.01)
         yield "still here"
 

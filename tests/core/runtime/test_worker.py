@@ -12,7 +12,7 @@ from tests.support import jobs
 def run():
     """Submit jobs, and give the last one's events."""
     heard = SimpleQueue()
-    worker = Worker(jobs.no_state, lambda *delivery: heard.put(delivery))
+    worker = Worker(jobs.new_state, lambda *delivery: heard.put(delivery))
 
     def run(*submitted):
         wanted, events = [worker.submit(*each) for each in submitted][-1], []
@@ -28,6 +28,12 @@ def run():
 @pytest.mark.parametrize("slot", ["the same", "another"])
 def test_a_long_job_keeps_no_newer_one_waiting(run, slot):
     assert run(("the same", jobs.endless), (slot, jobs.answer)) == [42, Ended()]
+
+
+def test_an_urgent_job_is_not_interrupted_by_others(run):
+    _, *counts, _ = run(("slow", jobs.endless, 1), ("urgent", jobs.count_other_steps, 0))
+    assert len(counts) == 5
+    assert len(set(counts)) == 1
 
 
 def test_a_job_is_run_again_when_the_worker_dies(run, tmp_path):

@@ -4,11 +4,12 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import NullPool, create_engine
 
 from core.documents import Document
 from core.errors import FusenError
 from core.store import edits, schema
-from core.store.database import Database
+from core.store.database import Database, migrate
 from core.store.project import Project
 
 
@@ -17,12 +18,17 @@ def run_sql(path, statement):
         connection.execute(statement)
 
 
-def test_the_migrations_build_the_schema_that_the_code_uses(project):
+def test_the_migrations_build_what_a_new_project_has(project):
+    new = Database(project.path, create=False)
     with (
-        closing(Database(project.path, create=False)) as database,
-        database.reading() as connection,
+        closing(new),
+        new.reading() as created,
+        create_engine("sqlite://", poolclass=NullPool).begin() as migrated,
     ):
-        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+        migrate(migrated)
+        contexts = [MigrationContext.configure(each) for each in (created, migrated)]
+        assert contexts[0].get_current_revision() == contexts[1].get_current_revision()
+        assert [compare_metadata(each, schema.metadata) for each in contexts] == [[], []]
 
 
 @pytest.mark.parametrize("create", [True, False])
