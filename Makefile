@@ -53,7 +53,8 @@ benchmark: setup
 
 weights: weights-entities weights-commas weights-quality
 
+weights-entities: TRAINING := --epochs 4
 weights-%: setup
 	[ -f build/data/$*-dev.jsonl ] || $(BIN)/python -m tests.benchmarks.training_data $(DATA) build/data $*
 	$(BIN)/fusen train $* build/data/$*-train.jsonl --dev build/data/$*-dev.jsonl \
-		--work build/work/$* --out resources/weights/$*
+		--work build/work/$* --out resources/weights/$* $(TRAINING)

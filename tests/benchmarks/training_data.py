@@ -71,7 +71,8 @@ def entity_data(data, rng):
     for read, size in zip(readers, (6500, 4000, 3500), strict=True):
         train += rng.sample([each for each in read(data, "train") if not is_reading(each)], size)
         dev += rng.sample(read(data, "dev"), 300)
-    return train + english + lowered + web * 4, dev + tuning
+    train += map(silver.with_places_decided, english + lowered + web * 4)
+    return train, [*dev, *map(silver.with_places_decided, tuning)]
 
 
 def comma_data(data, rng):

@@ -44,7 +44,9 @@ _PATTERNS = {
 _VAGUE = re.compile(r"\b(?i:today|tonight|this (?:week|month|year|morning))\b")
 _FACILITY = re.compile(
     r"\b(Airport|Station|Museum|Bridge|Tower|Temple|Shrine|Castle|Palace|Hall|Stadium|Hotel"
-    r"|Cathedral|Theat(re|er)|Library|Building|Cent(re|er)|Park|Gallery|Dam|Canal|Arena)$"
+    r"|Cathedral|Theat(re|er)|Library|Building|Cent(re|er)|Park|Gallery|Dam|Canal|Arena"
+    r"|Church|Mall|Hospital|Inn|Square|Street|Avenue|Road|Zoo)$",
+    re.IGNORECASE,
 )
 _EVENT = re.compile(
     r"\b(War( I+)?|Revolution|Cup|Olympics|Games|Festival|Championships?|Open|Battle of .*"
@@ -96,8 +98,19 @@ def _labels(name, label, score):
     if label == "MISC":
         return None if _NATIONALITY.fullmatch(name) else (None, *THINGS)
     if label == "LOC":
-        return ("FAC",) if _FACILITY.search(name) else ("LOC", "FAC")
+        return ("LOC", "FAC")
     return (label,)
+
+
+def with_places_decided(document):
+    """No English corpus tells places from facilities; left open, every city is learned as one."""
+
+    def decided(mark):
+        is_facility = _FACILITY.search(document.text[mark.start : mark.end])
+        return entity(*mark.span, ("FAC" if is_facility else "LOC",))
+
+    marks = (decided(mark) if mark.label in ("LOC", "FAC") else mark for mark in document.marks)
+    return replace(document, marks=tuple(marks))
 
 
 def with_amounts(document):
