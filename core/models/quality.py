@@ -6,7 +6,7 @@ The same similarities link each word to its source words, as in SimAlign (Jalili
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from core.models.states import encode_corpus_pairs
 from core.models.training import Run, fit
 from core.models.units import Units, collate, pad, to_units
 from core.runtime.encoder import Encoded, Encoder, Floats
+from core.text.languages import detect_language
 from core.text.words import Span
 
 Pair = tuple[Units, Units]  # source, translation
@@ -112,6 +113,11 @@ class QualityHead(Head):
         both = self.dropout(torch.cat([own, found, own * found, (own - found).abs()], dim=-1))
         return gelu(self.compare(both) + self.closeness(torch.stack(closeness, dim=-1)))
 
+    def least_bad(self, languages: str) -> float:
+        """The risk from which a word is flagged. A pair not tuned for gets the lowest."""
+        tuned: dict[str, float] = self.config["bad"]
+        return tuned.get(languages, min(tuned.values()))
+
     def estimate(self, pairs: Sequence[Pair]) -> list[Estimate]:
         def infer(batch: list[Pair]) -> Iterator[Estimate]:
             logits, hter, similarity = (each.cpu() for each in self(batch))
@@ -137,8 +143,14 @@ def to_pairs(encoded: Sequence[tuple[Encoded, Encoded]]) -> list[Pair]:
 
 def judged_translations(documents: Sequence[Document]) -> list[tuple[str, Mark]]:
     """Each source with an annotated translation that has a score and its bad words marked."""
+
+    def with_pair(document: Document, mark: Mark) -> Mark:
+        source = document.lang or detect_language(document.text)
+        target = mark.details.get("lang") or detect_language(mark.value or "")
+        return replace(mark, details=mark.details | {"pair": f"{source}-{target}"})
+
     return [
-        (document.text[slice(mark.start, mark.end)], mark)
+        (document.text[slice(mark.start, mark.end)], with_pair(document, mark))
         for document in documents
         for mark in document.annotations(TRANSLATION)
         # A model's own estimate, which came with an accepted translation, is no judgement.
@@ -164,6 +176,7 @@ def train(encoder: Encoder, corpus: Sequence[Document], dev: Sequence[Document],
         to_pairs(encode_corpus_pairs(encoder, [(text, m.value or "") for text, m in part], run))
         for part in (judged, held_out)
     )
+    langs = [mark.details["pair"] for _, mark in held_out]
     torch.manual_seed(run.seed)
     head = QualityHead({"width": 256})
     head.reader.measure([side for pair in pairs[:: len(pairs) // 150 + 1] for side in pair])
@@ -179,20 +192,20 @@ def train(encoder: Encoder, corpus: Sequence[Document], dev: Sequence[Document],
         word_loss = binary_cross_entropy_with_logits(logits[bad >= 0], bad[bad >= 0])
         return word_loss + 3 * error.square().mean()
 
-    def best_threshold() -> tuple[float, float]:
-        estimates = head.estimate(dev_pairs)
-        gold = [bad for _, mark in held_out for bad in judged_words(mark)[1]]
+    def best_threshold(lang: str | None = None) -> tuple[float, float]:
+        chosen = [at for at, each in enumerate(langs) if lang in (None, each)]
+        marks = [held_out[at][1] for at in chosen]
+        estimates = head.estimate([dev_pairs[at] for at in chosen])
+        gold = [bad for mark in marks for bad in judged_words(mark)[1]]
         risks = [
             risk
-            for estimate, (_, mark) in zip(estimates, held_out, strict=True)
+            for estimate, mark in zip(estimates, marks, strict=True)
             for risk in estimate.word_risks(judged_words(mark)[0])
         ]
-        sentences = score_sentences(
-            [m.score or 0 for _, m in held_out], [-e.hter for e in estimates]
-        )
+        sentences = score_sentences([m.score or 0 for m in marks], [-e.hter for e in estimates])
         mcc, least = max(
             (score_words(gold, [risk >= least for risk in risks])["word_mcc"], least)
-            for least in (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55)
+            for least in (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55)
         )
         return (mcc + sentences.get("sentence_pearson", 0)) / 2, least
 
@@ -205,7 +218,7 @@ def train(encoder: Encoder, corpus: Sequence[Document], dev: Sequence[Document],
         run=run,
         learning_rate=1e-3,
     )
-    head.config["bad"] = best_threshold()[1]
+    head.config["bad"] = {lang: best_threshold(lang)[1] for lang in sorted(set(langs))}
     return head
 
 

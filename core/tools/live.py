@@ -63,7 +63,9 @@ def rescore(
     """Each translation that a person wrote or accepted, with a fresh estimate."""
     for mark in translations:
         engine.project = project
-        yield mark, judge(engine, [(text[slice(*mark.span)], mark.value or "")])[0][0]
+        source, value = text[slice(*mark.span)], mark.value or ""
+        langs = (detect_language(source), str(mark.details.get("lang") or detect_language(value)))
+        yield mark, judge(engine, [(source, value)], [langs])[0][0]
 
 
 def warm_up(tasks: Sequence[Task], engine: Engine) -> Iterator[None]:

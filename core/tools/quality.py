@@ -1,7 +1,7 @@
 """How much of a translation will need correcting, and which words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from core.documents import TRANSLATION, Document, Mark, TrainedModel
@@ -50,12 +50,13 @@ class Quality(Tool[QualityOptions]):
         if len(paired) < len(passages):
             findings.failures.append(FusenError('A text has no "translation" field to score.'))
         pairs = [(p.document.text, p.document.meta["translation"]) for p in paired]
-        marks, name = judge(engine, pairs, options.model)
+        langs = [
+            (passage.lang, options.to or detect_language(translation))
+            for passage, (_, translation) in zip(paired, pairs, strict=True)
+        ]
+        marks, name = judge(engine, pairs, langs, options.model)
         for passage, mark in zip(paired, marks, strict=True):
-            lang = options.to or detect_language(mark.value or "")
-            findings.add(
-                passage, [replace(mark, details={"lang": lang, **mark.details})], model=name
-            )
+            findings.add(passage, [mark], model=name)
 
     def evaluate(
         self, engine: Engine, gold: Sequence[Document], options: QualityOptions, suggest: Suggest
@@ -78,7 +79,8 @@ class Quality(Tool[QualityOptions]):
             for (_, mark), estimate in zip(part, estimates, strict=True):
                 spans, bad = judged_words(mark)
                 wrong += bad
-                flagged += [risk >= head.config["bad"] for risk in estimate.word_risks(spans)]
+                least = head.least_bad(mark.details["pair"])
+                flagged += [risk >= least for risk in estimate.word_risks(spans)]
                 scores.append(1 - estimate.hter)
         sentences = score_sentences([mark.score or 0 for _, mark in judged], scores)
         return score_words(wrong, flagged) | sentences | {"pairs": len(judged)}
@@ -92,16 +94,19 @@ class Quality(Tool[QualityOptions]):
 
 
 def judge(
-    engine: Engine, pairs: Sequence[tuple[str, str]], model: str | None = None
+    engine: Engine,
+    pairs: Sequence[tuple[str, str]],
+    langs: Sequence[tuple[str, str]],
+    model: str | None = None,
 ) -> tuple[list[Mark], str]:
-    """A translation mark for each (source, translation), and the name of the model that judged."""
+    """A translation mark for each (source, translation) in its `langs`, and the judge's name."""
     from core.models.quality import QualityHead
 
     head, name = engine.head(QualityHead, Quality.name, model)
 
     def compute(pieces: list[tuple[str, str]]) -> list[tuple[float, list[dict[str, Any]]]]:
         return [
-            (estimate.hter, _words(estimate, head.config["bad"]))
+            (estimate.hter, _words(estimate))
             for start in range(0, len(pieces), _PAIRS_AT_ONCE)
             for estimate in _estimate(engine, pieces[start : start + _PAIRS_AT_ONCE], model)
         ]
@@ -114,20 +119,24 @@ def judge(
     ]
     results = iter(engine.kept(head, lambda: Memo(compute, 3000))(pieces))
     marks = []
-    for (source, target), cut in zip(pairs, cuts, strict=True):
+    for (source, target), lang, cut in zip(pairs, langs, cuts, strict=True):
         edits, found = 0.0, []
         for (left, right), (hter, some) in zip(cut, results, strict=False):
             edits += hter * len(some)
             found += [_shifted(word, right[0], left[0]) for word in some]
+        least = head.least_bad("-".join(lang))
+        found = [word | {"bad": word["risk"] >= least} for word in found]
         # With nothing on one side, everything on the other has to be written or deleted.
         hter = edits / len(found) if found else float(source.strip() != target.strip())
-        marks.append(translation_mark(source, target, 1 - hter, found))
+        marks.append(translation_mark(source, target, lang[1], 1 - hter, found))
     return marks, name
 
 
-def translation_mark(source: str, value: str, score: float, found: list[dict[str, Any]]) -> Mark:
+def translation_mark(
+    source: str, value: str, lang: str, score: float, found: list[dict[str, Any]]
+) -> Mark:
     grade = next(grade for grade, least in _GRADES.items() if score >= least)
-    details = {"grade": grade, "words": found}
+    details = {"lang": lang, "grade": grade, "words": found}
     return Mark(TRANSLATION, 0, len(source), value=value, score=round(score, 3), details=details)
 
 
@@ -158,7 +167,7 @@ def _cut(source: str, target: str) -> list[tuple[Span, Span]]:
     return list(zip(left, right, strict=True))
 
 
-def _words(estimate: "Estimate", least_bad: float) -> list[dict[str, Any]]:
+def _words(estimate: "Estimate") -> list[dict[str, Any]]:
     spans = words(estimate.translation.encoded.text)
     links = estimate.links(spans, words(estimate.source.encoded.text))
     return [
@@ -166,7 +175,6 @@ def _words(estimate: "Estimate", least_bad: float) -> list[dict[str, Any]]:
             "start": start,
             "end": end,
             "risk": round(risk, 3),
-            "bad": risk >= least_bad,
             "source": linked,
         }
         for (start, end), risk, linked in zip(spans, estimate.word_risks(spans), links, strict=True)

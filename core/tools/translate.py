@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -57,7 +57,7 @@ class Translate(Tool[TranslateOptions]):
         for passage, sentence in sentences_of(passages):
             to = options.to or ("ja" if passage.lang == "en" else "en")
             if sentence.lang == to or not any(map(str.isalpha, sentence.text)):
-                mark = _into(translation_mark(sentence.text, sentence.text, 1, []), to)
+                mark = translation_mark(sentence.text, sentence.text, to, 1, [])
                 findings.add(passage, [mark], model=UNCHANGED, at=sentence.start)
                 if passage.lang == to:
                     findings.remark(
@@ -73,12 +73,13 @@ class Translate(Tool[TranslateOptions]):
                 model = _obtain(engine, source, to, chosen)
                 texts = [sentence.text for _, sentence in placed]
                 outputs = _translations(engine, model, source, to)(texts)
-                marks, _ = judge(engine, list(zip(texts, outputs, strict=True)))
+                pairs = list(zip(texts, outputs, strict=True))
+                marks, _ = judge(engine, pairs, [(source, to)] * len(pairs))
             except FusenError as error:
                 findings.failures.append(error)
                 continue
             for (passage, sentence), mark in zip(placed, marks, strict=True):
-                findings.add(passage, [_into(mark, to)], model=model.title, at=sentence.start)
+                findings.add(passage, [mark], model=model.title, at=sentence.start)
 
     def evaluate(
         self, engine: Engine, gold: Sequence[Document], options: TranslateOptions, suggest: Suggest
@@ -117,10 +118,6 @@ def whole_translation(marks: Sequence[Mark], text: str = "") -> str:
 def _reference(document: Document) -> str:
     given = document.meta.get("translation")
     return given if isinstance(given, str) else whole_translation(document.annotations(TRANSLATION))
-
-
-def _into(mark: Mark, lang: str) -> Mark:
-    return replace(mark, details={"lang": lang, **mark.details})
 
 
 def _obtain(engine: Engine, source: str, to: str, chosen: str | None) -> Pretrained:

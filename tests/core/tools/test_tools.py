@@ -14,6 +14,7 @@ from core.runtime.encoder import Encoder
 from core.text.commas import corrected
 from core.tools import TOOLS
 from core.tools.running import Task, read_whole
+from gui.trying.welcome import sample
 from tests.support.marian import PAIRS
 
 
@@ -96,10 +97,9 @@ def test_commas_in_text_with_none_some_or_all(run, text, edited):
 
 
 def test_each_comma_level_holds_the_one_before(run):
-    text = "当日は朝から雨が降っていたが昼すぎに天候が回復しその後式は予定どおり開かれた。"
+    text = sample("ja-travel").text + sample("ja-news").text
     sure, balanced, every = (set(run("commas", text, level=n)) for n in ("sure", "balanced", "all"))
-    assert sure <= balanced <= every
-    assert sure < every
+    assert sure < balanced < every
 
 
 @pytest.mark.parametrize(("to", "word"), [("de", "Haus"), ("fr", "maison"), ("ro", "Casa")])
@@ -135,6 +135,16 @@ def test_quality_prefers_the_right_translation(run, source, right, wrong):
     assert good.score > bad.score + 0.1
     flagged = [sum(word["bad"] for word in mark.details["words"]) for mark in (good, bad)]
     assert flagged[0] < flagged[1]
+
+
+def test_words_are_flagged_from_the_risk_tuned_for_their_languages(run):
+    pair = {"translation": "Die Regierung hat den Haushalt nach langem Streit knapp gebilligt."}
+    flagged = [
+        sum(word["bad"] for word in mark.details["words"])
+        for lang, to in (("en", "de"), ("ro", "en"))
+        for mark in run("quality", "After a row, ministers passed it.", meta=pair, lang=lang, to=to)
+    ]
+    assert flagged[0] > flagged[1]
 
 
 def test_an_empty_translation_scores_nothing(run):
