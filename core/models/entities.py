@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import regex
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
@@ -26,6 +27,7 @@ from core.text.sentences import split_sentences
 
 # Tag 0 is outside; label n has the tags 1 + 4n + part.
 _BEGIN, _INSIDE, _LAST, _UNIT = range(4)
+_EMOJI = regex.compile(r"\p{Emoji_Presentation}|\p{Emoji}\uFE0F")
 Allowed = NDArray[np.bool_]  # [units, tags]
 
 
@@ -42,6 +44,10 @@ class EntityHead(Head):
     def find(self, texts: Sequence[Units]) -> list[list[Mark]]:
         def infer(batch: list[Units]) -> Iterator[list[Mark]]:
             scores = self(batch).cpu().numpy()
+            for text, row in zip(batch, scores, strict=True):
+                # The encoder takes an emoji for a rare letter of the name beside it.
+                for found in _EMOJI.finditer(text.encoded.text):
+                    row[text.within(*found.span()), 1:] = -np.inf
             paths = best_paths(scores, np.array([len(text) for text in batch]))
             for text, row, path in zip(batch, scores, paths, strict=True):
                 yield list(self._marks(text, row, path[: len(text)].tolist()))

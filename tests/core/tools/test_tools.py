@@ -62,6 +62,14 @@ def test_entities(run, text, expected):
     assert all(0 < mark.score <= 1 for mark in marks)
 
 
+@pytest.mark.parametrize("emoji", ["😀", "✨", "❤️", "👨🏻‍🚒", "🇯🇵"])
+def test_an_emoji_is_no_part_of_the_name_beside_it(run, emoji):
+    text = f"{emoji}山田太郎さんは今も大阪{emoji}に住んでいる。"
+    names = [text[slice(*mark.span)] for mark in run("entities", text)]
+    assert names[0] == "山田太郎"
+    assert not set(emoji) & set("".join(names))
+
+
 def test_a_name_that_ends_inside_an_encoder_token_is_found_exactly(run, engine):
     text = "これは日本の古い歌だ。"
     assert text.index("の") not in engine.encoder(6).tokenize(text).spans
