@@ -11,7 +11,7 @@ from core.tools.translate import whole_translation
 from tests.benchmarks.corpora.reading import read_lines
 from tests.benchmarks.measuring import fusen, in_sorted_batches, timed
 
-_SENTENCES = 200
+_SENTENCES = 600
 
 
 def generate():
@@ -42,7 +42,7 @@ def alone():
 
 def measure(data):
     sources, references = (
-        read_lines(data / f"wmt-newstest/eng-deu/newstest2014.{lang}.gz")[::15][:_SENTENCES]
+        read_lines(data / f"wmt-newstest/eng-deu/newstest2014.{lang}.gz")[::5][:_SENTENCES]
         for lang in ("eng", "deu")
     )
     peer_seconds = None
