@@ -175,20 +175,23 @@ class Session(QObject):
             self.home.suggest(layer, [(self.document, marks)], within)
         return True
 
+    def _way_back(self, undo: bool) -> tuple[Project, int] | None:
+        """The text that undo returns to, once nothing is left of what replaced it."""
+        return self._replaced if undo and self.document.id is None else None
+
     def next_step(self, *, undo: bool) -> Step | None:
-        if undo and self._replaced and self.document.id is None:
-            return Step(0, phrase("Edit text"), self._replaced[1])
+        if back := self._way_back(undo):
+            return Step(0, phrase("Edit text"), back[1])
         return self.home.next_step(undo=undo)
 
     def take_step(self, *, undo: bool) -> None:
         self.leaving.emit()
         self._last_typed = 0
         with self.reported():
-            is_cleared = undo and self._replaced and self.document.id is None
-            if not is_cleared and (step := self.home.take_step(undo=undo)):
+            if not self._way_back(undo) and (step := self.home.take_step(undo=undo)):
                 self._load(self.home, step.document_id)
-            if undo and self._replaced and self.document.id is None:
-                self.show(*self._replaced)
+            if back := self._way_back(undo):
+                self.show(*back)
 
     def _switch_to(self, path: Path, *, create: bool) -> Project:
         for project in filter(None, (self.drafts, self.project)):

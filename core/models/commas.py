@@ -142,7 +142,6 @@ def train(encoder: Encoder, corpus: Sequence[Document], dev: Sequence[Document],
         loss=loss,
         validate=lambda: best_threshold()[0],
         run=run,
-        batch_size=2000,
     )
     head.config["balanced"] = best_threshold()[1]
     return head
