@@ -1,15 +1,24 @@
 """Documents and their marks: the values that every other part passes around."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple, TypeVar, dataclass_transform
+
+Span = tuple[int, int]
+_Class = TypeVar("_Class")
 
 ENTITIES = "entities"
+RELATIONS = "relations"
+CATEGORIES = "categories"  # labels of the whole text, from files that do not name their layer
+READINGS = "readings"
+NOTES = "notes"
 COMMAS = "commas"
 TRANSLATION = "translation"
 TOPICS = "topics"
+
+GOLD = "gold"  # the annotator whose marks are the agreed ones
 
 
 class Status(StrEnum):
@@ -18,9 +27,25 @@ class Status(StrEnum):
     REJECTED = "rejected"
 
 
-@dataclass(frozen=True, slots=True)
+class Kind(StrEnum):
+    SPAN = "span"
+    POINT = "point"
+    RELATION = "relation"
+    DOCUMENT = "document"
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def _value(kind: type[_Class]) -> type[_Class]:
+    """Frozen for mypy alone. Freezing at run time makes each one five times as slow to build."""
+    return dataclass(slots=True, unsafe_hash=True)(kind)
+
+
+@_value
 class Mark:
-    """A span, a point (start == end) or a label of the whole document (no offsets)."""
+    """A span, a point (start == end), a relation, or a label of the whole document (no offsets).
+
+    `details` may hold `attributes` (a dict), `note` (text) and `unsure` (true).
+    """
 
     layer: str
     start: int | None = None
@@ -34,30 +59,85 @@ class Mark:
     created: str | None = None
     details: dict[str, Any] = field(default_factory=dict, hash=False)
     id: int | None = field(default=None, compare=False)
+    # With either of these, `start` and `end` just cover them: see `covering`.
+    fragments: tuple[Span, ...] = ()  # of a discontinuous span: two or more, in order and apart
+    ends: tuple[Span, ...] = ()  # of a relation: the span that it leaves, and the one it reaches
 
     @property
-    def span(self) -> tuple[int, int]:
+    def span(self) -> Span:
         """The offsets, with a label of the whole document placed at its start."""
         return self.start or 0, self.end or 0
 
+    @property
+    def pieces(self) -> tuple[Span, ...]:
+        """The stretches of text that it stands on."""
+        return self.fragments or self.ends or (self.span,)
+
+    @property
+    def kind(self) -> Kind:
+        if self.start is None:
+            return Kind.DOCUMENT
+        return Kind.RELATION if self.ends else Kind.POINT if self.start == self.end else Kind.SPAN
+
+    @property
+    def claim(self) -> Hashable:
+        """What it says, whoever says it. Two annotators agree when their marks' claims do."""
+        return self.layer, self.start, self.end, self.fragments, self.ends, self.label, self.value
+
     def at(self, start: int, end: int) -> "Mark":
         """The same mark elsewhere. A keystroke moves thousands, for which `replace` is too slow."""
-        return Mark(self.layer, start, end, *_after_offsets(self))
+        if not (self.fragments or self.ends):
+            return Mark(self.layer, start, end, *_between_offsets(self))
+        by = start - self.span[0]
+        parts = shifted(self.fragments, by), shifted(self.ends, by)
+        return Mark(self.layer, start, end, *_between_offsets(self), *parts)
 
 
-_after_offsets = attrgetter(*(each.name for each in fields(Mark)[3:]))
+_between_offsets = attrgetter(*(each.name for each in fields(Mark)[3:-2]))  # type: ignore[arg-type]
 
 
-@dataclass(frozen=True, slots=True)
+class Stage(StrEnum):
+    FINISHED = "finished"  # nothing on this layer is left unmarked
+    SKIPPED = "skipped"
+
+
+class Review(NamedTuple):
+    """Where one annotator stands with one layer of a document."""
+
+    layer: str
+    author: str = ""  # empty where a file does not say who
+    stage: Stage = Stage.FINISHED
+
+
+@_value
 class Document:
     text: str
     lang: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)
     marks: tuple[Mark, ...] = ()
     id: int | None = field(default=None, compare=False)
+    reviews: tuple[Review, ...] | None = None  # None where a file does not say: see `reviewed`
 
     def annotations(self, layer: str) -> list[Mark]:
         return [m for m in self.marks if m.layer == layer and m.status is Status.ACCEPTED]
+
+    def reviewed(self) -> tuple[Review, ...]:
+        """Unless its file says otherwise, a text that came annotated is finished."""
+        return implied_reviews(self.marks) if self.reviews is None else self.reviews
+
+    def finishers(self, layer: str) -> set[str]:
+        return {r.author for r in self.reviewed() if r.layer == layer and r.stage is Stage.FINISHED}
+
+    def agreed(self) -> list[Mark]:
+        """One set of annotations: gold's on the layers it has finished, else each claim once."""
+        settled = {r.layer for r in self.reviewed() if r[1:] == (GOLD, Stage.FINISHED)}
+        once: dict[Hashable, Mark] = {}
+        for mark in self.marks:
+            if mark.status is Status.ACCEPTED and (
+                mark.author == GOLD or mark.layer not in settled
+            ):
+                once.setdefault(mark.claim, mark)
+        return list(once.values())
 
 
 @dataclass(frozen=True)
@@ -66,6 +146,20 @@ class TrainedModel:
 
     config: dict[str, Any]
     weights: bytes
+
+
+def implied_reviews(marks: Iterable[Mark]) -> tuple[Review, ...]:
+    labelled = {(m.layer, m.author or "") for m in marks if m.label and m.status is Status.ACCEPTED}
+    return tuple([Review(*each) for each in sorted(labelled)])
+
+
+def covering(spans: Iterable[Span]) -> Span:
+    starts, ends = zip(*spans, strict=True)
+    return min(starts), max(ends)
+
+
+def shifted(spans: Iterable[Span], distance: int) -> tuple[Span, ...]:
+    return tuple((start + distance, end + distance) for start, end in spans)
 
 
 def in_reading_order(marks: Iterable[Mark]) -> list[Mark]:

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from core.cli import projects, tools
 from core.errors import FusenError
-from core.formats import READERS, WRITERS
+from core.formats import READERS
 from core.tools import TOOLS
 
 _INPUT = "a project, a JSONL or text file, or - for standard input"
@@ -63,16 +63,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
         "--work", type=Path, help="keep encoder states and checkpoints in this folder"
     )
 
-    importing = command(
-        "import", projects.import_files, "add files to a project, creating it if needed"
-    )
-    importing.add_argument("project", metavar="PROJECT", type=Path)
-    importing.add_argument("files", metavar="FILE", nargs="+")
-    importing.add_argument("--format", choices=READERS)
-    exporting = command("export", projects.export, "write a project's texts and marks")
-    exporting.add_argument("project", metavar="PROJECT", type=Path)
-    exporting.add_argument("out", metavar="OUT", help="a file, or - for standard output")
-    exporting.add_argument("--format", choices=WRITERS)
+    projects.add_commands(command)
     return parser.parse_args(arguments)
 
 

@@ -1,15 +1,26 @@
 """`fusen import` and `fusen export`."""
 
 import sys
-from argparse import Namespace
-from collections.abc import Iterator
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from core.cli.console import Console
 from core.cli.inputs import STANDARD, opened
 from core.documents import Document
 from core.errors import FusenError
-from core.formats import jsonl, write_file
+from core.formats import READERS, WRITERS, jsonl, write_file
+
+
+def add_commands(command: Callable[[str, object, str], ArgumentParser]) -> None:
+    importing = command("import", import_files, "add files to a project, creating it if needed")
+    importing.add_argument("project", metavar="PROJECT", type=Path)
+    importing.add_argument("files", metavar="FILE", nargs="+")
+    importing.add_argument("--format", choices=READERS)
+    exporting = command("export", export, "write a project's texts and marks")
+    exporting.add_argument("project", metavar="PROJECT", type=Path)
+    exporting.add_argument("out", metavar="OUT", help="a file, or - for standard output")
+    exporting.add_argument("--format", choices=WRITERS)
 
 
 def import_files(given: Namespace, console: Console) -> None:

@@ -14,7 +14,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, gelu, normalize
 
-from core.documents import TRANSLATION, Document, Mark
+from core.documents import TRANSLATION, Document, Mark, Span
 from core.errors import FusenError
 from core.models.heads import BiLSTM, Dropout, Head, UnitReader, in_batches
 from core.models.states import encode_corpus_pairs
@@ -22,7 +22,6 @@ from core.models.training import Run, fit
 from core.models.units import Units, collate, pad, to_units
 from core.runtime.encoder import Encoded, Encoder, Floats
 from core.text.languages import detect_language
-from core.text.words import Span
 
 Pair = tuple[Units, Units]  # source, translation
 

@@ -1,8 +1,9 @@
 """How marks follow their text when it is edited."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
-from core.documents import Mark
+from core.documents import Mark, Span, covering
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +56,39 @@ def follow(mark: Mark, splice: Splice) -> Mark | None:
         return mark
     if mark.start >= splice.end:
         return moved(mark, splice.growth)
-    if splice.start <= mark.start and mark.end <= splice.end:
+    left = [span for piece in mark.pieces if (span := _follow_span(piece, splice))]
+    if mark.ends:
+        return with_ends(mark, *left) if len(left) == len(mark.ends) else None
+    return with_pieces(mark, left) if left else None
+
+
+def _follow_span(span: Span, splice: Splice) -> Span | None:
+    start, end = span
+    if end <= splice.start:
+        return span
+    if start >= splice.end:
+        return start + splice.growth, end + splice.growth
+    if splice.start <= start and end <= splice.end:
         return None
-    start = mark.start if mark.start <= splice.start else splice.end + splice.growth
-    end = mark.end + splice.growth if mark.end >= splice.end else splice.start
-    return mark.at(start, end)
+    return (
+        start if start <= splice.start else splice.end + splice.growth,
+        end + splice.growth if end >= splice.end else splice.start,
+    )
+
+
+def with_pieces(mark: Mark, pieces: Iterable[Span]) -> Mark:
+    """The mark on these stretches of text. Those that touch become one."""
+    apart: list[Span] = []
+    for start, end in sorted(pieces):
+        if apart and start <= apart[-1][1]:
+            apart[-1] = (apart[-1][0], max(end, apart[-1][1]))
+        else:
+            apart.append((start, end))
+    start, end = covering(apart)
+    return replace(mark, start=start, end=end, fragments=tuple(apart) if len(apart) > 1 else ())
+
+
+def with_ends(mark: Mark, source: Span, target: Span) -> Mark:
+    """The mark as a relation from one span to another."""
+    start, end = covering((source, target))
+    return replace(mark, start=start, end=end, ends=(source, target))

@@ -7,7 +7,7 @@ from typing import Any
 
 import regex
 
-Span = tuple[int, int]
+from core.documents import Span
 
 _LETTER = r"[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ーｰ\uFE00-\uFE0F]]"
 _UNIT = regex.compile(rf"{_LETTER}+|\p{{Nd}}+|(?![\s\x1c-\x1f])\X", regex.V1)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from core.documents import TRANSLATION, Document, Mark, TrainedModel
+from core.documents import TRANSLATION, Document, Mark, Span, TrainedModel
 from core.errors import FusenError, phrase
 from core.runtime.catalogue import PAIR_DEPTH
 from core.runtime.memo import Memo
 from core.text.languages import detect_language
 from core.text.sentences import split_sentences
-from core.text.words import Span, words
+from core.text.words import words
 from core.tools.base import Findings, Passage, Scores, Suggest, Tool, option
 from core.tools.engine import Engine
 

@@ -15,8 +15,8 @@ from PySide6.QtGui import (
     QTextLayout,
 )
 
-from core.documents import COMMAS, Mark
-from core.text.words import Span, character_at
+from core.documents import COMMAS, Mark, Span
+from core.text.words import character_at
 from gui.editor.geometry import boxes, has_right_to_left
 from gui.editor.shapes import Shape, paint_comma, paint_span, place_tags
 from gui.editor.text_view import LINE_HEIGHT, TYPE_SIZE, TextView

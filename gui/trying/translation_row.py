@@ -6,9 +6,8 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTextLayout, QTextOption
 
-from core.documents import Mark, Status
+from core.documents import Mark, Span, Status
 from core.errors import phrase
-from core.text.words import Span
 from gui.editor.geometry import boxes, has_right_to_left
 from gui.editor.positions import units
 from gui.language import tr
