@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from core.documents import Document
 from core.files import PROJECT_SUFFIX, is_database
-from core.formats import read_file, read_stream
+from core.formats import Options, read_file, read_stream
 
 if TYPE_CHECKING:
     from core.store.project import Project
@@ -23,11 +23,11 @@ def opened(
     """The input's documents, and the project if it is one."""
     path = Path(name)
     if name == STANDARD:
-        yield read_stream(sys.stdin.buffer, "standard input", format_name), None
+        yield read_stream(sys.stdin.buffer, "standard input", Options(format_name)), None
     elif path.suffix.lower() == PROJECT_SUFFIX or is_database(path):
         from core.store.project import Project
 
         with Project(path) as project:
             yield project.documents(), project
     else:
-        yield read_file(path, format_name), None
+        yield read_file(path, Options(format_name)), None

@@ -1,51 +1,91 @@
 """Fusen's own format: one JSON record a line, described in docs/formats.md."""
 
-import io
-import json
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, BinaryIO
 
-from core.documents import Document, Mark, Status
-from core.errors import FusenError, Message, message
+from msgspec import Struct
 
-_TEXT_FIELDS = ("label", "value", "model", "author", "created")
-
-
-def read(text: str, name: str) -> Iterator[Document]:
-    # Only CR and LF end a record: U+2028 and its like may stand inside one.
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if not line.strip():
-            continue
-        try:
-            yield _document(_parse(line))
-        except FusenError as error:
-            raise FusenError(
-                "{file}, line {line}: {cause}", file=name, line=number, cause=error.message
-            ) from error
+from core.documents import Document, Mark, Review, Span, Stage, Status, implied_reviews
+from core.errors import FusenError
+from core.formats.losses import Losses
+from core.formats.marks import fitted, language_code
+from core.formats.records import Record, encoded, leftovers, read_records, shaped
+from core.formats.source import Source
+from core.scheme import Scheme
+from core.text.offsets import with_ends, with_pieces
 
 
-def export_record(document: Document) -> dict[str, Any]:
+class _Mark(Struct, gc=False):
+    layer: str | None = None
+    start: int | None = None
+    end: int | None = None
+    label: str | None = None
+    value: str | None = None
+    score: float | None = None
+    status: str | None = None
+    model: str | None = None
+    author: str | None = None
+    created: str | None = None
+
+
+class _Record(Struct, gc=False):
+    text: str | None = None
+    lang: str | None = None
+    meta: Record | None = None
+    annotations: list[_Mark] | None = None
+    suggestions: list[_Mark] | None = None
+
+
+class _Review(Struct):
+    layer: str
+    author: str | None = None
+    stage: Stage = Stage.FINISHED
+
+
+class _Parts(Struct, rename={"source": "from", "target": "to"}):
+    fragments: list[Span] = []  # noqa: RUF012
+    source: Span | None = None
+    target: Span | None = None
+
+
+_MARK_FIELDS = frozenset(_Mark.__struct_fields__)
+_RECORD_FIELDS = frozenset(_Record.__struct_fields__)
+_STATUSES = {status.value: status for status in Status}
+_ACCEPTED = Status.ACCEPTED  # looking a member up on its enum is slow enough to show
+
+
+def read(source: Source) -> Iterator[Document]:
+    column = source.options.text_column
+    if column is None:
+        return read_records(source, document_from)
+    return read_records(source, lambda record: document_from(_with_text_from(column, record)))
+
+
+def write(output: BinaryIO, documents: Iterable[Document], _scheme: Scheme, _: Losses) -> None:
+    output.writelines(encoded(export_record(document)) + b"\n" for document in documents)
+
+
+def export_record(document: Document) -> Record:
     """People's work under `annotations`; what models suggested is kept apart from it."""
-    record = _record(document, (m for m in document.marks if m.status is Status.ACCEPTED))
-    if suggestions := [_fields(m) for m in document.marks if m.status is not Status.ACCEPTED]:
-        record["suggestions"] = suggestions
+    record = _record(document, [m for m in document.marks if m.status is _ACCEPTED])
+    if len(record["annotations"]) < len(document.marks):
+        record["suggestions"] = [_fields(m) for m in document.marks if m.status is not _ACCEPTED]
+    reviews = document.reviews
+    if reviews is not None and set(reviews) != set(implied_reviews(document.marks)):
+        record["reviews"] = [review._asdict() for review in reviews]
     return record
 
 
-def result_record(document: Document) -> dict[str, Any]:
+def result_record(document: Document) -> Record:
     """What `fusen run` prints: the suggestions, each with a status that says it is one."""
-    return _record(document, (m for m in document.marks if m.status is Status.SUGGESTED))
+    return _record(document, [m for m in document.marks if m.status is Status.SUGGESTED])
 
 
-def line(record: dict[str, Any]) -> str:
-    text = json.dumps(record, ensure_ascii=False)
-    # Many readers split lines at these, so they alone stay escaped.
-    for separator in "\x85\u2028\u2029":
-        text = text.replace(separator, f"\\u{ord(separator):04x}")
-    return text + "\n"
+def line(record: Record) -> str:
+    return encoded(record).decode() + "\n"
 
 
-def _record(document: Document, marks: Iterable[Mark]) -> dict[str, Any]:
+def _record(document: Document, marks: list[Mark]) -> Record:
     return {
         "text": document.text,
         "lang": document.lang,
@@ -54,61 +94,106 @@ def _record(document: Document, marks: Iterable[Mark]) -> dict[str, Any]:
     }
 
 
-def _fields(mark: Mark) -> dict[str, Any]:
-    names = ("layer", "start", "end", *_TEXT_FIELDS, "score")
-    fields = {name: value for name in names if (value := getattr(mark, name)) is not None}
-    if mark.status is not Status.ACCEPTED:
+def _fields(mark: Mark) -> Record:
+    # Spelled out, since a loop over the names takes three times as long.
+    fields: Record = {"layer": mark.layer}
+    if mark.start is not None:
+        fields["start"], fields["end"] = mark.start, mark.end
+    if mark.fragments:
+        fields["fragments"] = mark.fragments
+    if mark.ends:
+        fields["from"], fields["to"] = mark.ends
+    if mark.label is not None:
+        fields["label"] = mark.label
+    if mark.value is not None:
+        fields["value"] = mark.value
+    if mark.model is not None:
+        fields["model"] = mark.model
+    if mark.author is not None:
+        fields["author"] = mark.author
+    if mark.created is not None:
+        fields["created"] = mark.created
+    if mark.score is not None:
+        fields["score"] = mark.score
+    if mark.status is not _ACCEPTED:
         fields["status"] = mark.status.value
-    return fields | mark.details
+    return fields | mark.details if mark.details else fields
 
 
-def _parse(line: str) -> Any:
-    try:
-        # Python writes NaN for a missing number, and it is not JSON.
-        record = json.loads(line, parse_constant=lambda _name: None)
-        if "\\ud" in line or "\\uD" in line:
-            json.dumps(record, ensure_ascii=False).encode()
-    except UnicodeEncodeError as error:
-        raise FusenError("it holds half of a surrogate pair, which is not a character.") from error
-    except (ValueError, RecursionError) as error:
-        raise FusenError("this is not a complete JSON record. Each line must hold one.") from error
+def _with_text_from(column: str, record: Record) -> Record:
+    if column in record:
+        record["text"] = record.pop(column)
     return record
 
 
-def _document(record: Any) -> Document:
-    _require(isinstance(record, dict), message("a record must be a JSON object."))
-    text = _take(record, "text", str)
-    _require(text is not None, message('the record has no "text".'))
-    lang, meta = _take(record, "lang", str), _take(record, "meta", dict) or {}
-    marks = [
-        _mark(fields, len(text), status)
-        for key, status in (("annotations", Status.ACCEPTED), ("suggestions", Status.SUGGESTED))
-        for fields in _take(record, key, list) or ()
-    ]
-    # "EN", "en-US" and "en_GB" are all English.
-    lang = (lang or "").strip().lower().replace("_", "-").partition("-")[0] or None
-    return Document(text, lang, meta | record, tuple(marks))
+def document_from(record: Record) -> Document:
+    given = shaped(record, _Record)
+    if given.text is None:
+        raise FusenError('the record has no "{field}".', field="text")
+    length, marks = len(given.text), []
+    if given.annotations:
+        pairs = zip(given.annotations, record["annotations"], strict=True)
+        marks = [_mark(each, fields, length, _ACCEPTED) for each, fields in pairs]
+    if given.suggestions:
+        pairs = zip(given.suggestions, record["suggestions"], strict=True)
+        marks += [_mark(each, fields, length, Status.SUGGESTED) for each, fields in pairs]
+    reviews = _take_reviews(record) if "reviews" in record else None
+    meta = leftovers(record, _RECORD_FIELDS)
+    return Document(given.text, language_code(given.lang), meta, tuple(marks), None, reviews)
 
 
-def _mark(fields: Any, length: int, status: Status) -> Mark:
-    _require(isinstance(fields, dict), message("a mark must be a JSON object."))
-    layer = _take(fields, "layer", str)
-    _require(bool(layer), message('a mark has no "layer".'))
-    start, end = _take(fields, "start", int), _take(fields, "end", int)
-    if (start, end) != (None, None) and (None in (start, end) or not 0 <= start <= end <= length):
-        raise FusenError(
-            "a mark from {start} to {end} does not fit a text of {length} characters.",
-            start=start,
-            end=end,
-            length=length,
-        )
-    score = _take(fields, "score", int, float)
-    _require(score is None or abs(score) < 1e300, message('"score" is not a usable number.'))
-    named = _take(fields, "status", str) or status
-    _require(named in set(Status), message('"status" must be accepted, suggested or rejected.'))
-    texts = {name: _take(fields, name, str) for name in _TEXT_FIELDS}
-    _check_words(fields.get("words", []), len(texts["value"] or ""))
-    return Mark(layer, start, end, score=score, status=Status(named), details=fields, **texts)
+def _take_reviews(record: Record) -> tuple[Review, ...] | None:
+    """A field of this name that has another shape, such as a shop's reviews, is metadata."""
+    given = record["reviews"]
+    if not isinstance(given, list) or not all(isinstance(r, dict) and "layer" in r for r in given):
+        return None
+    reviews = shaped(record.pop("reviews"), list[_Review])
+    return tuple(Review(each.layer, each.author or "", each.stage) for each in reviews)
+
+
+def _mark(given: _Mark, fields: Record, length: int, usual: Status) -> Mark:
+    if not given.layer:
+        raise FusenError('a mark has no "layer".')
+    start, end = given.start, given.end
+    if start is not None or end is not None:
+        fitted(start, end, length)
+    if given.score is not None and not abs(given.score) < 1e300:
+        raise FusenError('"score" is not a usable number.')
+    status = _STATUSES.get(given.status) if given.status else usual
+    if status is None:
+        raise FusenError('"status" must be accepted, suggested or rejected.')
+    details: Record = {}
+    mark = Mark(
+        given.layer,
+        start,
+        end,
+        given.label,
+        given.value,
+        given.score,
+        status,
+        given.model,
+        given.author,
+        given.created,
+        details,
+    )
+    if _MARK_FIELDS.issuperset(fields):
+        return mark
+    details.update((name, value) for name, value in fields.items() if name not in _MARK_FIELDS)
+    _check_words(details.get("words", []), len(given.value or ""))
+    return _with_parts(mark, length)
+
+
+def _with_parts(mark: Mark, length: int) -> Mark:
+    """Move the fragments, or a relation's ends, out of the details."""
+    names = [n for n in ("fragments", "from", "to") if isinstance(mark.details.get(n), list)]
+    parts = shaped({name: mark.details.pop(name) for name in names}, _Parts)
+    if parts.source and parts.target:
+        return with_ends(mark, fitted(*parts.source, length), fitted(*parts.target, length))
+    if parts.source or parts.target:
+        raise FusenError('a relation needs both "from" and "to".')
+    if parts.fragments:
+        return with_pieces(mark, [fitted(*piece, length) for piece in parts.fragments])
+    return mark
 
 
 def _check_words(words: Any, length: int) -> None:
@@ -125,22 +210,7 @@ def _check_words(words: Any, length: int) -> None:
             has_risk and isinstance(source, list) and all(is_span(each, 2**31) for each in source)
         )
 
-    _require(
-        isinstance(words, list) and all(map(fits, words)),
-        message('each of "words" needs offsets inside the mark\'s value, and a risk from 0 to 1.'),
-    )
-
-
-def _take(fields: dict[str, Any], name: str, *types: type) -> Any:
-    """Remove a field, so that what is left over is kept as metadata or details."""
-    value = fields.pop(name, None)
-    if types == (int,) and isinstance(value, float) and value.is_integer():
-        return int(value)  # as a table with an empty cell writes its whole numbers
-    if value is not None and type(value) not in types:
-        raise FusenError('"{field}" has the wrong type of value.', field=name)
-    return value
-
-
-def _require(holds: bool, otherwise: Message) -> None:
-    if not holds:
-        raise FusenError(otherwise.template)
+    if not isinstance(words, list) or not all(map(fits, words)):
+        raise FusenError(
+            'each of "words" needs offsets inside the mark\'s value, and a risk from 0 to 1.'
+        )

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from core import formats
 from core.documents import Document, Mark, Status
 from core.errors import FusenError
-from core.formats import jsonl, plain, read_file, read_stream
+from core.formats import jsonl, read_file, read_stream
 from tests.support.texts import spans, texts
 
 JAPANESE = "田中さんは東京の大学で、自然言語処理を研究しています。"
@@ -66,7 +66,7 @@ def test_encodings(encoding, text):
 @given(st.text(st.characters(categories=["L", "N", "P", "S", "Zs"])))
 @example("Tië Sôgü-Beçtîdô")
 def test_utf_8_is_never_taken_for_another_encoding(text):
-    assert plain.decode(text.encode(), "a.txt") == text
+    assert read(text.encode(), "a.md") == [Document(text)]
 
 
 def test_whole_numbers_may_be_written_with_a_point():
@@ -97,10 +97,10 @@ def test_a_bad_record_is_named_with_its_line_and_cause(line, cause):
 
 def test_files_that_are_not_text(tmp_path):
     (tmp_path / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 20)
-    (tmp_path / "table.CSV").write_text("a,b")
+    (tmp_path / "table.XLS").write_text("a,b")
     for name, cause in [
         ("photo.png", "not text"),
-        ("table.CSV", "cannot read"),
+        ("table.XLS", "cannot read"),
         ("missing.txt", "cannot be read"),
     ]:
         with pytest.raises(FusenError, match=cause):

@@ -1,0 +1,1 @@
+"""Running text, which may be split into paragraphs or lines."""

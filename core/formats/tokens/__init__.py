@@ -1,0 +1,1 @@
+"""Formats that give a text as a list of tokens, with a tag for each."""
