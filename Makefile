@@ -51,10 +51,13 @@ benchmark: setup
 	$(BIN)/pip install --quiet --editable '.[benchmark]'
 	$(BIN)/python -m tests.benchmarks $(DATA)
 
-weights: weights-entities weights-commas weights-quality
+weights: weights-entities weights-commas weights-quality weights-english
 
 weights-entities: TRAINING := --epochs 4
 weights-%: setup
 	[ -f build/data/$*-dev.jsonl ] || $(BIN)/python -m tests.benchmarks.training_data $(DATA) build/data $*
 	$(BIN)/fusen train $* build/data/$*-train.jsonl --dev build/data/$*-dev.jsonl \
 		--work build/work/$* --out resources/weights/$* $(TRAINING)
+
+weights-english: setup
+	$(BIN)/python -m tests.benchmarks.english_grammar $(DATA)

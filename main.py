@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-_COMMANDS = ("tools", "run", "train", "evaluate", "import", "export")
+_COMMANDS = "tools run train evaluate import export search split merge agreement"
 
 
 def main() -> int:
@@ -20,7 +20,7 @@ def main() -> int:
 
 def _names_a_file(argument: str) -> bool:
     is_file = Path(argument).is_file() or argument.lower().endswith(".fusen")
-    return is_file and argument not in _COMMANDS
+    return is_file and argument not in _COMMANDS.split()
 
 
 if __name__ == "__main__":

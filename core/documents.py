@@ -90,10 +90,10 @@ class Mark:
             return Mark(self.layer, start, end, *_between_offsets(self))
         by = start - self.span[0]
         parts = shifted(self.fragments, by), shifted(self.ends, by)
-        return Mark(self.layer, start, end, *_between_offsets(self), *parts)
+        return Mark(self.layer, start, end, *_between_offsets(self), *parts)  # type: ignore[call-arg]
 
 
-_between_offsets = attrgetter(*(each.name for each in fields(Mark)[3:-2]))  # type: ignore[arg-type]
+_between_offsets = attrgetter(*(each.name for each in fields(Mark)[3:-2]))
 
 
 class Stage(StrEnum):

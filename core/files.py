@@ -35,6 +35,10 @@ def is_database(path: Path) -> bool:
         return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
 
 
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == PROJECT_SUFFIX or is_database(path)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a file to write, which takes the place of `path` only if the block finishes."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 
 from core.errors import phrase
-from core.store import edits
+from core.store import corpus
 from gui import files
 from gui.language import tr
 from gui.session import Session
@@ -33,7 +33,7 @@ def _has_text(session: Session) -> bool:
 
 def _delete_text(window: "Window") -> None:
     window.toast.post(tr("Deleted. Undo brings it back."))
-    window.session.do(edits.remove_document)
+    window.session.do(corpus.remove_document)
 
 
 MENUS: dict[str, list[Action]] = {

@@ -16,7 +16,7 @@ from core.documents import Document, Mark, Status, in_reading_order
 from core.errors import FusenError, Message, message, phrase
 from core.files import data_folder
 from core.formats import LONGEST_DOCUMENT
-from core.store import edits
+from core.store import corpus, edits
 from core.store.history import Step
 from core.store.marks import without_settled
 from core.store.project import Project
@@ -40,7 +40,7 @@ class Session(QObject):
         super().__init__(parent)
         self._preferences = preferences
         data_folder().mkdir(parents=True, exist_ok=True)
-        self.drafts = Project(data_folder() / "drafts.fusen", create=True)
+        self.drafts = Project(data_folder() / "drafts.fusen", create=True, is_indexed=False)
         self.drafts.forget_history(keep=_DRAFT_STEPS_KEPT)
         self.project: Project | None = None
         self.home = self.drafts  # where the open text is kept
@@ -94,7 +94,7 @@ class Session(QObject):
         self.leaving.emit()
         self._replaced = None
         with self.reported():
-            self._load(self.drafts, edits.add_documents(self.drafts, documents).start)
+            self._load(self.drafts, corpus.add_documents(self.drafts, documents).start)
 
     def open_project(self, path: Path) -> None:
         self.leaving.emit()
@@ -111,9 +111,9 @@ class Session(QObject):
             if not self.is_draft or project is self.drafts or draft.id is None:
                 return
             # No undo step: half of a move undone would leave the text in both files or in neither.
-            saved = edits.add_documents(project, [draft], undoable=False).start
+            saved = corpus.add_documents(project, [draft], undoable=False).start
             project.copy_analyses(saved, self.drafts, draft.id)
-            edits.remove_document(self.drafts, draft, undoable=False)
+            corpus.remove_document(self.drafts, draft, undoable=False)
             self.show(project, saved)
 
     def edit_text(self, splice: Splice) -> None:

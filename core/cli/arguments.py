@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-from core.cli import projects, tools
+from core.cli import projects, team, tools
 from core.errors import FusenError
 from core.formats import READERS
 from core.tools import TOOLS
@@ -64,6 +64,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
     )
 
     projects.add_commands(command)
+    team.add_commands(command)
     return parser.parse_args(arguments)
 
 

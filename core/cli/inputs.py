@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.documents import Document
-from core.files import PROJECT_SUFFIX, is_database
+from core.files import is_project
 from core.formats import Options, read_file, read_stream
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def opened(
     path = Path(name)
     if name == STANDARD:
         yield read_stream(sys.stdin.buffer, "standard input", Options(format_name)), None
-    elif path.suffix.lower() == PROJECT_SUFFIX or is_database(path):
+    elif is_project(path):
         from core.store.project import Project
 
         with Project(path) as project:

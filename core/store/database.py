@@ -1,20 +1,30 @@
 """The SQLite file: opening it, bringing it up to date, and transactions."""
 
-import json
+import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, NullPool, create_engine
+import msgspec
+from sqlalchemy import URL, ColumnElement, Connection, NullPool, create_engine, func, select
 from sqlalchemy.exc import DatabaseError, IntegrityError, ProgrammingError
 
 from core.errors import FusenError
-from core.store.schema import metadata
+from core.store.schema import CREATE_INDEXES, metadata
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _APPLICATION_ID = int.from_bytes(b"FUSN")
 _WAIT_FOR_LOCK = 3  # seconds
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def among(column: ColumnElement[int], ids: Iterable[int]) -> ColumnElement[bool]:
+    """One parameter, however many ids there are."""
+    return column.in_(select(func.json_each(to_json(list(ids))).table_valued("value")))
 
 
 def migrate(connection: Connection) -> None:
@@ -31,12 +41,20 @@ class Database:
         self.path = path
         if not create and not path.is_file():
             raise FusenError("There is no project at {file}.", file=path)
+        # SQLite keeps its log beside the file, and needs that even to read.
+        if path.parent.is_dir() and not all(
+            os.access(each, os.W_OK) for each in (path.parent, path) if each.exists()
+        ):
+            raise FusenError(
+                "{file} or its folder is read-only. Copy the project to a folder of your own.",
+                file=path.name,
+            )
         engine = create_engine(
             URL.create("sqlite", database=str(path)),
             poolclass=NullPool,
             isolation_level="AUTOCOMMIT",  # transactions are begun by hand, to take the lock first
             connect_args={"timeout": _WAIT_FOR_LOCK},
-            json_serializer=json.JSONEncoder(ensure_ascii=False).encode,
+            json_serializer=to_json,
         )
         with self._explained():
             self._connection = engine.connect()
@@ -85,6 +103,7 @@ class Database:
             run("PRAGMA journal_mode = WAL")
             run("PRAGMA foreign_keys = ON")
             run("PRAGMA trusted_schema = OFF")
+            run("PRAGMA journal_size_limit = 8000000")  # bytes; an import swells the log
         if is_new:
             self._create(known[-1])
         elif revision != known[-1]:
@@ -95,6 +114,8 @@ class Database:
         with self.writing() as connection:
             metadata.create_all(connection)
             run = connection.exec_driver_sql
+            for statement in CREATE_INDEXES:
+                run(statement)
             run("CREATE TABLE IF NOT EXISTS alembic_version (version_num TEXT PRIMARY KEY)")
             run("INSERT OR IGNORE INTO alembic_version VALUES (?)", (revision,))
             run(f"PRAGMA application_id = {_APPLICATION_ID}")
@@ -117,6 +138,16 @@ class Database:
                 raise FusenError(
                     "{file} is being changed by another program. Try again when it has finished.",
                     file=self.path.name,
+                ) from error
+            if code == sqlite3.SQLITE_FULL:
+                raise FusenError(
+                    "The disk is full, so this change was not saved. Earlier work is safe in "
+                    "{file}. Free some space and try again.",
+                    file=self.path.name,
+                ) from error
+            if code == sqlite3.SQLITE_CORRUPT:
+                raise FusenError(
+                    "{file} is damaged. Restore a backup from the File menu.", file=self.path.name
                 ) from error
             raise FusenError(
                 "{file} cannot be used: {cause}.", file=self.path, cause=str(error.orig)

@@ -1,78 +1,52 @@
-"""Everything that a person can do to a project. Each function is one undo step."""
+"""What a person can do to one document. Each function is one undo step."""
 
-import getpass
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import Table, select
+from sqlalchemy import Table, func
 
-from core.documents import TRANSLATION, Document, Mark, Status
+from core.documents import NOTES, TRANSLATION, Document, Mark, Stage, Status
 from core.errors import phrase
-from core.store.history import Edit, forget_steps, now
-from core.store.marks import DECIDED, outdate_suggestions, place, read_where, to_row
+from core.store.decisions import Decisions, decided, delete_marks, move_mark
+from core.store.history import Edit, now
+from core.store.marks import DECIDED, outdate_suggestions, place, to_row
 from core.store.project import Project
-from core.store.schema import MARKS, documents
+from core.store.schema import MARKS, annotations, documents, reviews
 from core.text.offsets import Splice, follow
 
-_ROWS_AT_ONCE = 2000
+_ABOUT = 60  # characters of a step's description
 _ABOUT_THE_VALUE = ("words", "grade", "source")  # details that speak of one particular value
-
-
-def add_documents(project: Project, new: Iterable[Document], *, undoable: bool = True) -> range:
-    """All or nothing. Returns the ids that they were given."""
-    remaining, added = iter(new), range(0)
-    with project.edit(phrase("Add text")) as edit:
-        while chunk := list(islice(remaining, _ROWS_AT_ONCE)):
-            rows = [{"text": each.text, "lang": each.lang, "meta": each.meta} for each in chunk]
-            ids = edit.insert(documents, rows)
-            added = range(added.start or ids.start, ids.stop)
-            for status, table in MARKS.items():
-                marks = [
-                    to_row(mark, document_id)
-                    for document_id, document in zip(ids, chunk, strict=True)
-                    for mark in document.marks
-                    if mark.status is status
-                ]
-                if status is not Status.SUGGESTED:
-                    edit.insert(table, marks)
-                elif marks:
-                    edit.connection.execute(table.insert(), marks)
-        edit.concerns(added.start)
-        if not undoable:
-            forget_steps(edit.connection, added.start)
-    return added
-
-
-def remove_document(project: Project, document: Document, *, undoable: bool = True) -> None:
-    with project.edit(phrase("Delete text"), document) as edit:
-        _delete(edit, _decided(edit, document, (0, len(document.text))))
-        edit.delete(documents, [_id(document)])
-        if not undoable:
-            forget_steps(edit.connection, _id(document))
+_REVIEWING = {
+    Stage.FINISHED: phrase("Finish text"),
+    Stage.SKIPPED: phrase("Skip text"),
+    None: phrase("Reopen text"),
+}
 
 
 def edit_text(project: Project, document: Document, splice: Splice, *, join: bool = False) -> None:
     """Change the text, and move its marks along. `join` makes a run of typing one step."""
     with project.edit(phrase("Edit text"), document, join=join) as edit:
         text = splice.apply(document.text)
-        edit.update(documents, [_id(document)], text=text)
+        edit.update(documents, [_id(document)], text=text, indexed=False)
         outdate_suggestions(edit.connection, _id(document), document.text, splice)
         alike: dict[tuple[Table, int, int], list[int]] = defaultdict(list)
         for table in (MARKS[status] for status in DECIDED if splice.growth):
-            later = select(table.c.id).filter_by(document_id=document.id)
-            ids = edit.connection.scalars(later.where(table.c.start > splice.end)).all()
-            alike[table, splice.growth, splice.growth] += ids
-        for mark in _decided(edit, document, (splice.start, splice.end)):
+            later = edit.ids(table, table.c.document_id == document.id, table.c.start > splice.end)
+            alike[table, splice.growth, splice.growth] += later
+        for mark in decided(edit, _id(document), (splice.start, splice.end)):
             after = follow(mark, splice)
             if after is None:
-                _delete(edit, [mark])
+                delete_marks(edit, [mark])
                 continue
             if mark.layer == TRANSLATION:
                 _note_source(edit, mark, document.text[slice(*mark.span)], text[slice(*after.span)])
-            if after.span != mark.span:
+            if mark.fragments or mark.ends:
+                move_mark(edit, mark, after)
+            elif after.span != mark.span:
                 shift = (after.span[0] - mark.span[0], after.span[1] - mark.span[1])
                 alike[MARKS[mark.status], *shift].append(_id(mark))
         for (table, start, end), ids in alike.items():
@@ -96,28 +70,26 @@ def set_language(project: Project, document: Document, lang: str | None) -> None
 
 
 def accept(project: Project, document: Document, marks: Sequence[Mark]) -> None:
-    with project.edit(phrase("Accept"), document) as edit:
-        _decide(edit, document, marks, Status.ACCEPTED)
+    with _deciding(project, phrase("Accept"), document, marks) as decisions:
+        decisions.record(marks, Status.ACCEPTED)
 
 
 def add_mark(project: Project, document: Document, mark: Mark) -> None:
-    with project.edit(phrase("Add mark"), document) as edit:
-        _decide(edit, document, [mark], Status.ACCEPTED)
+    with _deciding(project, phrase("Add mark"), document, [mark]) as decisions:
+        decisions.record([mark], Status.ACCEPTED)
 
 
-def reject(project: Project, document: Document, mark: Mark) -> None:
-    """Turn a suggestion down, or take an annotation away. No tool brings either back."""
-    with project.edit(phrase("Remove mark"), document) as edit:
-        if mark.status is Status.ACCEPTED:
-            _delete(edit, [mark])
-        if mark.status is Status.SUGGESTED or mark.model:
-            _decide(edit, document, [mark], Status.REJECTED)
+def reject(project: Project, document: Document, *marks: Mark) -> None:
+    """Turn suggestions down, or take annotations away. No tool brings either back."""
+    with _deciding(project, phrase("Remove mark"), document, marks) as decisions:
+        decisions.remove([mark for mark in marks if mark.status is Status.ACCEPTED])
+        decisions.record([mark for mark in marks if _was_suggested(mark)], Status.REJECTED)
 
 
 def withdraw(project: Project, document: Document, annotation: Mark) -> None:
     """Take an annotation away, and let tools suggest something in its place."""
-    with project.edit(phrase("Remove mark"), document) as edit:
-        _delete(edit, [annotation])
+    with _deciding(project, phrase("Remove mark"), document, [annotation]) as decisions:
+        decisions.remove([annotation])
 
 
 def correct(project: Project, document: Document, /, mark: Mark, **changes: Any) -> None:
@@ -130,49 +102,73 @@ def correct(project: Project, document: Document, /, mark: Mark, **changes: Any)
         details["suggested"] = {
             name: value for name, value in original.items() if value is not None
         }
+    if "start" in changes or "end" in changes:
+        changes.setdefault("fragments", ())
     corrected = replace(mark, score=None, details=details, **changes)
-    with project.edit(phrase("Correct mark"), document) as edit:
+    with _deciding(project, phrase("Correct mark"), document, [corrected]) as decisions:
         if mark.status is Status.ACCEPTED:
-            _delete(edit, [mark])
-        if place(corrected) != place(mark) and (mark.status is Status.SUGGESTED or mark.model):
-            _decide(edit, document, [mark], Status.REJECTED)
-        _decide(edit, document, [corrected], Status.ACCEPTED)
+            decisions.remove([mark], heir=corrected)
+        if place(corrected) != place(mark) and _was_suggested(mark):
+            decisions.record([mark], Status.REJECTED)
+        decisions.record([corrected], Status.ACCEPTED)
 
 
-def _decide(edit: Edit, document: Document, marks: Sequence[Mark], status: Status) -> None:
-    """Record a decision, in the place of any earlier one about the same thing."""
-    about = {(place(mark), mark.label) for mark in marks}
-    starts = [mark.span[0] for mark in marks] or [0]
-    nearby = _decided(edit, document, (min(starts), max(starts)))
-    _delete(edit, [mark for mark in nearby if (place(mark), mark.label) in about])
-    author, created = _author(), now()
-    signed = (replace(mark, author=author, created=created) for mark in marks)
-    edit.insert(MARKS[status], [to_row(mark, _id(document)) for mark in signed])
+def describe(project: Project, document: Document, /, mark: Mark, **details: object) -> None:
+    """Set a mark's `attributes`, `note` or `unsure`; an empty value removes it."""
+    kept = {k: v for k, v in (mark.details | details).items() if v or k not in details}
+    described = replace(mark, details=kept)
+    with _deciding(project, phrase("Change details"), document, [mark]) as decisions:
+        if mark.status is Status.ACCEPTED:  # It stays its author's.
+            delete_marks(decisions.edit, [mark])
+            decisions.edit.insert(annotations, [to_row(described, _id(document))])
+        else:
+            decisions.record([described], Status.ACCEPTED)
 
 
-def _delete(edit: Edit, marks: Sequence[Mark]) -> None:
-    for status, table in MARKS.items():
-        edit.delete(table, (_id(mark) for mark in marks if mark.status is status))
+def write_note(project: Project, document: Document, text: str) -> None:
+    """Each annotator has one note on a text."""
+    with project.edit(phrase("Write note"), document) as edit:
+        columns = annotations.c
+        mine = (columns.layer == NOTES) & (func.coalesce(columns.author, "") == project.annotator)
+        edit.delete(annotations, edit.ids(annotations, columns.document_id == document.id, mine))
+        note = Mark(NOTES, value=text, author=project.annotator or None, created=now())
+        edit.insert(annotations, [to_row(note, _id(document))] if text else [])
+        edit.describe(about=text[:_ABOUT])
 
 
-def _decided(edit: Edit, document: Document, touching: tuple[int, int]) -> list[Mark]:
-    """The decisions about a stretch of the text, its edges included, or about the whole."""
-    marks = []
-    for status in DECIDED:
-        columns = MARKS[status].c
-        is_near = (columns.end >= touching[0]) & (columns.start <= touching[1])
-        where = (columns.document_id == document.id) & (is_near | columns.start.is_(None))
-        marks += [mark for _, mark in read_where(edit.connection, status, where)]
-    return marks
+def review(
+    project: Project,
+    document: Document,
+    layers: Sequence[str],
+    stage: Stage | None,
+    accepting: Sequence[Mark] = (),
+) -> None:
+    """Finish or skip a text; with no stage, open it again."""
+    with project.edit(_REVIEWING[stage], document) as edit:
+        Decisions(project, edit, document).record(accepting, Status.ACCEPTED)
+        own = [reviews.c.document_id == document.id, reviews.c.layer.in_(layers)]
+        if stage or not project.sees_everyone:
+            own.append(reviews.c.author.in_([project.annotator, ""][: 1 + project.sees_everyone]))
+        edit.delete(reviews, edit.ids(reviews, *own))
+        if stage:
+            edit.insert(reviews, [(document.id, each, project.annotator, stage) for each in layers])
+        edit.describe(about=document.text[:_ABOUT])
+
+
+@contextmanager
+def _deciding(
+    project: Project, name: str, document: Document, marks: Sequence[Mark]
+) -> Iterator[Decisions]:
+    with project.edit(name, document) as edit:
+        yield Decisions(project, edit, document)
+        said = (f"{document.text[slice(*m.span)][:_ABOUT]} {m.label or ''}".strip() for m in marks)
+        edit.describe(about=", ".join(islice(said, 3)))
+
+
+def _was_suggested(mark: Mark) -> bool:
+    return mark.status is Status.SUGGESTED or bool(mark.model)
 
 
 def _id(stored: Document | Mark) -> int:
     assert stored.id is not None, "it must have been read from the project"
     return stored.id
-
-
-def _author() -> str | None:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return None

@@ -1,23 +1,29 @@
 """Undo and redo, kept in the project file.
 
-A change names a range of ids in one table and holds the rows that are not there now. Undoing
-swaps those with the rows that are, so the same swap also redoes it, and an insertion of any
-size is recorded in one small row.
+A change names some ids in one table and holds the rows that are not there now. Undoing swaps
+those with the rows that are, so the same swap also redoes it, and an insertion of any size is
+recorded in one small row.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, func, insert, select, text, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
 
+from core.errors import Progress, Report, ignore, message
+from core.scheme import Scheme
 from core.store import schema
+from core.store.database import among
 from core.store.marks import outdate_suggestions
-from core.store.schema import changes, documents, edits
+from core.store.schema import changes, documents, edits, settings
+from core.store.settings import SCHEME, follow_renaming, read_scheme
 from core.text.offsets import difference
 
 Row = dict[str, Any]
+_ROWS_A_CHANGE = 2000
 
 
 @dataclass(frozen=True)
@@ -27,10 +33,23 @@ class Step:
     id: int
     name: str
     document_id: int | None
+    about: str | None = None
+    created: str = ""
+    undone: bool = False
+
+
+_STEPS = select(*edits.c["id", "name", "document_id", "about", "created", "undone"])
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Rows as SQLite stores them, less the id. Binding by name would double an import's time."""
+    if rows:
+        marks = ", ?" * len(rows[0])
+        connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES (NULL{marks})", list(rows))
 
 
 class Edit:
@@ -40,100 +59,134 @@ class Edit:
         self, connection: Connection, name: str, document_id: int | None, join: bool
     ) -> None:
         self.connection = connection
-        forgot_redo = _forget_redo(connection)
-        last = next_step(connection, undo=True)
-        if (
-            join
-            and not forgot_redo
-            and last
-            and (last.name, last.document_id) == (name, document_id)
-        ):
+        self._recorded: dict[str, set[int]] = defaultdict(set)
+        self._first_inserted: dict[str, int] = {}
+        forgot_redo = bool(connection.execute(delete(edits).where(edits.c.undone)).rowcount)
+        last = next_step(connection, undo=True) if join and not forgot_redo else None
+        if last and (last.name, last.document_id) == (name, document_id):
             self._id = last.id
+            query = select(*changes.c["table_name", "first_id", "last_id", "ids"])
+            for table, first, final, ids in connection.execute(query.filter_by(edit_id=last.id)):
+                self._recorded[table].update(ids or range(first, final + 1))
         else:
             values = {"name": name, "document_id": document_id, "created": now(), "undone": False}
-            self._id = connection.execute(insert(edits).values(values)).lastrowid
+            self._id = connection.execute(insert(edits), values).lastrowid
 
-    def concerns(self, document_id: int) -> None:
-        """Name the document to show after undo, where it was not known beforehand."""
-        self.connection.execute(
-            update(edits).where(edits.c.id == self._id).values(document_id=document_id)
-        )
+    def describe(self, **values: object) -> None:
+        """Set `about`, which the history shows, or `document_id`, which undo goes to."""
+        self.connection.execute(update(edits).where(edits.c.id == self._id).values(values))
 
-    def insert(self, table: Table, rows: Sequence[Row]) -> range:
+    def drop_if_empty(self) -> None:
+        if not self._recorded and not self._first_inserted:
+            self.connection.execute(delete(edits).where(edits.c.id == self._id))
+
+    def insert(self, table: Table, rows: Sequence[tuple[Any, ...]]) -> range:
         """Returns the new rows' ids."""
-        query = text("SELECT seq FROM sqlite_sequence WHERE name = :name")
-        first = (self.connection.scalar(query, {"name": table.name}) or 0) + 1
-        if rows:
-            self.connection.execute(insert(table), rows)
-            self._record(table, first, first + len(rows) - 1, [])
+        if not rows:
+            return range(0)
+        query = "SELECT seq FROM sqlite_sequence WHERE name = ?"
+        first = (self.connection.exec_driver_sql(query, (table.name,)).scalar() or 0) + 1
+        insert_rows(self.connection, table, rows)
+        self._first_inserted.setdefault(table.name, first)
+        self._record(table, first, first + len(rows) - 1, None, [])
         return range(first, first + len(rows))
 
-    def update(self, table: Table, ids: Iterable[int], **values: Any) -> None:
-        for first, last in self._remember(table, ids):
-            query = update(table).where(table.c.id.between(first, last))
-            self.connection.execute(query.values(values))
+    def update(self, table: Table, ids: Iterable[int], /, **values: Any) -> None:
+        if ids := self._remember(table, ids):
+            self.connection.execute(update(table).where(among(table.c.id, ids)).values(values))
 
     def delete(self, table: Table, ids: Iterable[int]) -> None:
-        for first, last in self._remember(table, ids):
-            self.connection.execute(delete(table).where(table.c.id.between(first, last)))
+        if ids := self._remember(table, ids):
+            self.connection.execute(delete(table).where(among(table.c.id, ids)))
 
-    def _remember(self, table: Table, ids: Iterable[int]) -> list[tuple[int, int]]:
-        """Record the rows that this edit has not touched yet. Returns all the ids as ranges."""
-        if not (wanted := set(ids)):
+    def set(self, name: str, value: object) -> None:
+        """Change one of the project's settings."""
+        if known := self.connection.scalar(select(settings.c.id).filter_by(name=name)):
+            self.update(settings, [known], value=value)
+        else:
+            self.update(settings, self.insert(settings, [(name, "null")]), value=value)
+
+    def set_scheme(self, old: Scheme, new: Scheme) -> None:
+        if new != old:
+            self.set(SCHEME, new)
+            follow_renaming(self.connection, old, new)
+
+    def ids(self, table: Table, *where: ColumnElement[bool]) -> Sequence[int]:
+        return self.connection.scalars(select(table.c.id).where(*where)).all()
+
+    def _remember(self, table: Table, ids: Iterable[int]) -> list[int]:
+        """Record the rows that this edit has not touched yet. Returns all the ids."""
+        if not (wanted := sorted(ids)):
             return []
-        query = select(changes.c.first_id, changes.c.last_id)
-        recorded = self.connection.execute(query.filter_by(edit_id=self._id, table_name=table.name))
-        fresh = wanted.difference(*(range(first, last + 1) for first, last in recorded))
-        for first, last in _ranges(fresh):
-            self._record(table, first, last, _rows(self.connection, table, first, last))
-        return _ranges(wanted)
+        recorded = self._recorded[table.name]
+        newest = self._first_inserted.get(table.name, wanted[-1] + 1)
+        fresh = [each for each in wanted if each < newest and each not in recorded]
+        recorded.update(fresh)
+        for at in range(0, len(fresh), _ROWS_A_CHANGE):
+            part = fresh[at : at + _ROWS_A_CHANGE]
+            rows = _rows(self.connection, table, among(table.c.id, part))
+            self._record(table, part[0], part[-1], part, rows)
+        return wanted
 
-    def _record(self, table: Table, first: int, last: int, rows: list[Row]) -> None:
-        self.connection.execute(
-            insert(changes),
-            {
-                "edit_id": self._id,
-                "table_name": table.name,
-                "first_id": first,
-                "last_id": last,
-                "rows": rows,
-            },
-        )
+    def _record(
+        self, table: Table, first: int, last: int, ids: list[int] | None, rows: list[Row]
+    ) -> None:
+        where = {"table_name": table.name, "first_id": first, "last_id": last, "ids": ids}
+        self.connection.execute(insert(changes), {"edit_id": self._id, "rows": rows, **where})
 
 
 def next_step(connection: Connection, *, undo: bool) -> Step | None:
     """The edit that undo, or else redo, would take."""
-    query = select(edits.c.id, edits.c.name, edits.c.document_id).where(edits.c.undone != undo)
+    query = _STEPS.where(edits.c.undone == (not undo))
     row = connection.execute(
         query.order_by(edits.c.id.desc() if undo else edits.c.id).limit(1)
     ).first()
     return Step(*row) if row else None
 
 
-def take_step(connection: Connection, *, undo: bool) -> Step | None:
+def steps(connection: Connection, limit: int) -> list[Step]:
+    """The newest first, undone ones included."""
+    return [
+        Step(*row) for row in connection.execute(_STEPS.order_by(edits.c.id.desc()).limit(limit))
+    ]
+
+
+def size(connection: Connection, step: Step) -> int:
+    """About how many rows taking this step would swap."""
+    span = changes.c.last_id - changes.c.first_id + 1
+    rows = func.coalesce(func.json_array_length(changes.c.ids), span)
+    return connection.scalar(select(func.sum(rows)).where(changes.c.edit_id == step.id)) or 0
+
+
+def take_step(connection: Connection, *, undo: bool, report: Report = ignore) -> Step | None:
     step = next_step(connection, undo=undo)
     if step is None:
         return None
     # No two changes of one edit share a row, so their order does not matter.
-    for change_id in connection.scalars(
-        select(changes.c.id).where(changes.c.edit_id == step.id)
-    ).all():
-        change = connection.execute(select(changes).where(changes.c.id == change_id)).one()
-        table = schema.metadata.tables[change.table_name]
-        current = _rows(connection, table, change.first_id, change.last_id)
-        connection.execute(delete(table).where(table.c.id.between(change.first_id, change.last_id)))
-        if change.rows:
-            connection.execute(insert(table), change.rows)
-        connection.execute(update(changes).where(changes.c.id == change_id).values(rows=current))
-        if table is documents and current and change.rows:
-            old, new = current[0]["text"], change.rows[0]["text"]
-            outdate_suggestions(connection, change.first_id, old, difference(old, new))
+    own = connection.scalars(select(changes.c.id).where(changes.c.edit_id == step.id)).all()
+    for number, change_id in enumerate(own):
+        report(Progress(message("Undo") if undo else message("Redo"), number, len(own)))
+        _swap(connection, change_id)
     connection.execute(update(edits).where(edits.c.id == step.id).values(undone=undo))
     return step
 
 
-def _forget_redo(connection: Connection) -> bool:
-    return bool(connection.execute(delete(edits).where(edits.c.undone)).rowcount)
+def _swap(connection: Connection, change_id: int) -> None:
+    change = connection.execute(select(changes).where(changes.c.id == change_id)).one()
+    table = schema.metadata.tables[change.table_name]
+    ids = table.c.id
+    named = among(ids, change.ids) if change.ids else ids.between(change.first_id, change.last_id)
+    scheme = read_scheme(connection) if table is settings else None
+    current = _rows(connection, table, named)
+    connection.execute(delete(table).where(named))
+    if change.rows:
+        connection.execute(insert(table), change.rows)
+    connection.execute(update(changes).where(changes.c.id == change_id).values(rows=current))
+    if scheme:
+        follow_renaming(connection, scheme, read_scheme(connection))
+    if table is documents and current and change.rows:
+        old, new = current[0]["text"], change.rows[0]["text"]
+        outdate_suggestions(connection, change.first_id, old, difference(old, new))
 
 
 def forget_steps(connection: Connection, document_id: int) -> None:
@@ -148,11 +201,7 @@ def forget(connection: Connection, keep: int) -> None:
         connection.execute(delete(table).where(table.c.document_id.not_in(select(documents.c.id))))
 
 
-def _rows(connection: Connection, table: Table, first: int, last: int) -> list[Row]:
-    found = connection.execute(select(table).where(table.c.id.between(first, last)))
-    return [dict(row) for row in found.mappings()]
-
-
-def _ranges(ids: set[int]) -> list[tuple[int, int]]:
-    firsts = sorted(each for each in ids if each - 1 not in ids)
-    return list(zip(firsts, sorted(each for each in ids if each + 1 not in ids), strict=True))
+def _rows(connection: Connection, table: Table, where: ColumnElement[bool]) -> list[Row]:
+    names = [str(name) for name in table.c.keys()]  # noqa: SIM118
+    found = connection.execute(select(table).where(where))
+    return [dict(zip(names, row, strict=True)) for row in found]

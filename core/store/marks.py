@@ -1,47 +1,62 @@
 """Marks as rows, and which suggestions a person's decisions have settled."""
 
-from collections.abc import Hashable, Iterable, Iterator
+import json
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, select, true, update
 
-from core.documents import TRANSLATION, Mark, Status
+from core.documents import TRANSLATION, Mark, Span, Status, shifted
+from core.store.database import among, to_json
 from core.store.schema import MARKS, analyses, suggestions
 from core.text.offsets import Splice
 
 DECIDED = (Status.ACCEPTED, Status.REJECTED)
-_COLUMNS = (
-    "layer",
-    "start",
-    "end",
-    "label",
-    "value",
-    "score",
-    "model",
-    "author",
-    "created",
-    "details",
-)
+_SUGGESTED = Status.SUGGESTED  # looking it up each time slows an export
 
 
-def to_row(mark: Mark, document_id: int) -> dict[str, Any]:
-    return {"document_id": document_id, **{name: getattr(mark, name) for name in _COLUMNS}}
+def to_row(mark: Mark, document_id: int) -> tuple[Any, ...]:
+    """In the order of the table's columns, after the id."""
+    parts = parts_of(mark) if mark.fragments or mark.ends else None
+    details = to_json(mark.details) if mark.details else "{}"
+    return document_id, *_plain_fields(mark), details, parts and to_json(parts)
 
 
-def read_marks(connection: Connection, first: int, last: int) -> dict[int, list[Mark]]:
-    """The marks of the documents with these ids and all between, settled suggestions included."""
-    marks: dict[int, list[Mark]] = {}
+_plain_fields = attrgetter(*suggestions.c.keys()[2:-2])
+
+
+def parts_of(mark: Mark) -> dict[str, tuple[Span, ...]] | None:
+    spans = shifted(mark.ends or mark.fragments, -mark.span[0])
+    return {"ends" if mark.ends else "fragments": spans} if spans else None
+
+
+def read_marks(
+    connection: Connection, ids: Sequence[int], touching: Span | None = None
+) -> dict[int, list[Mark]]:
+    """The marks of these documents, settled suggestions included."""
+    marks: dict[int, list[Mark]] = defaultdict(list)
     for status, table in MARKS.items():
-        for owner, mark in read_where(connection, status, table.c.document_id.between(first, last)):
-            marks.setdefault(owner, []).append(mark)
+        where = among(table.c.document_id, ids)
+        for owner, mark in read_where(connection, status, where & near(table, touching)):
+            marks[owner].append(mark)
     return marks
+
+
+def near(table: Table, touching: Span | None) -> ColumnElement[bool]:
+    """Marks on a stretch of the text, its edges included, and those on the whole of it."""
+    if touching is None:
+        return true()
+    return (table.c.end >= touching[0]) & (table.c.start <= touching[1]) | table.c.start.is_(None)
 
 
 def read_again(
     connection: Connection, status: Status, document_id: int, known: Iterable[Mark]
 ) -> list[Mark]:
-    """A row only ever moves, so of the marks `known` already only the offsets are read."""
-    by_id = {mark.id: mark for mark in known if mark.status is status and not _is_rescored(mark)}
+    """After an edit to one document. Of the marks `known` already, only the offsets are read."""
+    by_id = {mark.id: mark for mark in known if mark.status is status and _only_moves(mark)}
     columns = MARKS[status].c
     own = columns.document_id == document_id
     query = select(columns.id, columns.start, columns.end).where(own).order_by(columns.id)
@@ -54,8 +69,9 @@ def read_again(
     return marks
 
 
-def _is_rescored(mark: Mark) -> bool:
-    return mark.layer == TRANSLATION and mark.status is Status.ACCEPTED
+def _only_moves(mark: Mark) -> bool:
+    is_rescored = mark.layer == TRANSLATION and mark.status is Status.ACCEPTED
+    return not (is_rescored or mark.fragments or mark.ends)
 
 
 def read_where(
@@ -63,15 +79,22 @@ def read_where(
 ) -> Iterator[tuple[int, Mark]]:
     """Each mark with its document's id."""
     query = select(MARKS[status]).where(where).order_by(MARKS[status].c.id)
-    for row_id, document_id, *values in connection.execute(query).all():
-        fields = dict(zip(_COLUMNS, values, strict=True))
-        yield document_id, Mark(**fields, status=status, id=row_id)
+    with connection.execute(query) as result:  # as stored: SQLAlchemy's rows are twice as slow
+        rows = result.cursor.fetchall()
+    for key, owner, layer, start, end, label, value, score, model, by, at, details, parts in rows:
+        details = {} if details == "{}" else json.loads(details)
+        mark = Mark(layer, start, end, label, value, score, status, model, by, at, details, key)
+        if parts:
+            ((name, spans),) = json.loads(parts).items()
+            mark = replace(mark, **{name: shifted(spans, start)})  # type: ignore[arg-type]
+        yield owner, mark
 
 
 def place(mark: Mark) -> Hashable:
     """What a decision is about: a span whatever its label, or one label of the document."""
     label = mark.label if mark.start is None else None
-    return mark.layer, mark.start, mark.end, label, str(mark.details.get("lang"))
+    lang = str(mark.details.get("lang"))
+    return mark.layer, mark.start, mark.end, mark.fragments, mark.ends, label, lang
 
 
 def without_settled(marks: Iterable[Mark]) -> tuple[Mark, ...]:
@@ -80,7 +103,7 @@ def without_settled(marks: Iterable[Mark]) -> tuple[Mark, ...]:
     Worked out on reading, so a tool can run again at any time and undo need not know of it.
     """
     marks = tuple(marks)
-    decided = [mark for mark in marks if mark.status is not Status.SUGGESTED]
+    decided = [mark for mark in marks if mark.status is not _SUGGESTED]
     if len(decided) in (0, len(marks)):
         return marks
     places = {place(mark) for mark in decided}

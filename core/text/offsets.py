@@ -62,6 +62,24 @@ def follow(mark: Mark, splice: Splice) -> Mark | None:
     return with_pieces(mark, left) if left else None
 
 
+def carried(marks: Iterable[Mark], old: str, new: str) -> list[Mark]:
+    """The marks of one version of a text, placed on another as far as their words are in it."""
+    if old == new:
+        return list(marks)
+    from rapidfuzz.distance import Levenshtein
+
+    changes = Levenshtein.opcodes(old, new, score_hint=64)  # the hint keeps a long text quick
+    splices = [
+        Splice(each.src_start, each.src_end, new[each.dest_start : each.dest_end])
+        for each in reversed(list(changes))
+        if each.tag != "equal"
+    ]
+    placed = list(marks)
+    for splice in splices:
+        placed = [after for mark in placed if (after := follow(mark, splice))]
+    return placed
+
+
 def _follow_span(span: Span, splice: Splice) -> Span | None:
     start, end = span
     if end <= splice.start:

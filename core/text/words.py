@@ -15,7 +15,7 @@ _WORD = regex.compile(
     rf"\p{{Nd}}+(?:[.,]\p{{Nd}}+)+|[{_LETTER}\p{{Nd}}]+(?:['’-]{_LETTER}+)*|(?!\s)\X", regex.V1
 )
 _CHARACTER = regex.compile(r"\X")
-_JAPANESE = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Han}]")
+JAPANESE = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Han}]")
 # Sudachi refuses more than 49,149 bytes at once.
 _SUDACHI_PIECE = regex.compile(r"[^。\n]{1,2000}[。\n]?|[。\n]")
 
@@ -34,7 +34,7 @@ def units(text: str) -> list[Span]:
 
 def words(text: str) -> list[Span]:
     """Words and punctuation marks; text with kanji or kana is cut by a dictionary."""
-    if not _JAPANESE.search(text):
+    if not JAPANESE.search(text):
         return [found.span() for found in _WORD.finditer(text)]
     return [(m.start, m.end) for m in morphemes(text) if text[m.start : m.end].strip()]
 
@@ -64,12 +64,12 @@ def morphemes(text: str) -> list[Morpheme]:
     return [
         Morpheme(piece.start() + m.begin(), piece.start() + m.end(), m.part_of_speech())
         for piece in _SUDACHI_PIECE.finditer(text)
-        for m in _sudachi().tokenize(piece[0])
+        for m in sudachi().tokenize(piece[0])
     ]
 
 
 @cache
-def _sudachi() -> Any:
+def sudachi() -> Any:
     from sudachipy import Dictionary
 
     return Dictionary().create()

@@ -107,7 +107,7 @@ class Engine:
 
             assert self.project
             with Project(self.project) as project:
-                trained = project.trained_models().get(tool)
+                trained = project.trained_model(tool)
             return (kind.load(trained), f"{self.project.stem}-{tool}") if trained else None
 
         name = f"fusen-{tool}"

@@ -8,7 +8,7 @@ from sqlalchemy import NullPool, create_engine
 
 from core.documents import Document
 from core.errors import FusenError
-from core.store import edits, schema
+from core.store import corpus, schema
 from core.store.database import Database, migrate
 from core.store.project import Project
 
@@ -16,6 +16,10 @@ from core.store.project import Project
 def run_sql(path, statement):
     with closing(sqlite3.connect(path, isolation_level=None)) as connection:
         connection.execute(statement)
+
+
+def is_no_index(name, *_):
+    return not (name or "").startswith(tuple(schema.INDEXES))
 
 
 def test_the_migrations_build_what_a_new_project_has(project):
@@ -26,7 +30,10 @@ def test_the_migrations_build_what_a_new_project_has(project):
         create_engine("sqlite://", poolclass=NullPool).begin() as migrated,
     ):
         migrate(migrated)
-        contexts = [MigrationContext.configure(each) for each in (created, migrated)]
+        contexts = [
+            MigrationContext.configure(each, opts={"include_name": is_no_index})
+            for each in (created, migrated)
+        ]
         assert contexts[0].get_current_revision() == contexts[1].get_current_revision()
         assert [compare_metadata(each, schema.metadata) for each in contexts] == [[], []]
 
@@ -60,14 +67,14 @@ def test_a_locked_project_is_a_message(project, monkeypatch):
         project.edit("Hold"),
         pytest.raises(FusenError, match="another program"),
     ):
-        edits.add_documents(other, [Document("text")])
+        corpus.add_documents(other, [Document("text")])
 
 
 @pytest.mark.parametrize("name", ["付箋 100%.fusen", "a?b#c.fusen"])
 def test_a_closed_project_is_one_file_whatever_its_name(tmp_path, name):
     text = "'); DROP TABLE documents; --\0 😀"
     with Project(tmp_path / name, create=True) as project:
-        edits.add_documents(project, [Document(text)])
+        corpus.add_documents(project, [Document(text)])
     assert [path.name for path in tmp_path.iterdir()] == [name]
     with Project(tmp_path / name) as project:
         assert project.document(1).text == text

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from core.documents import ENTITIES, Document, Mark, Status
 from core.errors import FusenError
-from core.store import edits
+from core.store import corpus, edits
 from core.store.project import Project
 from core.text.offsets import Splice
 from tests.support.texts import spans, splices, texts
@@ -22,7 +22,7 @@ FOUND = [
 
 @pytest.fixture
 def suggested(project):
-    edits.add_documents(project, [Document(TEXT)])
+    corpus.add_documents(project, [Document(TEXT)])
     project.suggest(ENTITIES, [(project.document(1), FOUND)])
     return project
 
@@ -107,7 +107,7 @@ def test_a_failed_import_adds_nothing(project):
         raise FusenError("broken")
 
     with pytest.raises(FusenError):
-        edits.add_documents(project, documents())
+        corpus.add_documents(project, documents())
     assert list(project.documents()) == []
     assert project.next_step(undo=True) is None
 
@@ -116,12 +116,12 @@ def random_edit(project, data):
     documents = list(project.documents())
     kind = data.draw(st.sampled_from(["mark", "text", "mark", "change", "drop", "add", "remove"]))
     if kind == "add" or not documents:
-        return edits.add_documents(project, [Document(data.draw(texts(1)))])
+        return corpus.add_documents(project, [Document(data.draw(texts(1)))])
     document = data.draw(st.sampled_from(documents))
     if kind == "text":
         return edits.edit_text(project, document, data.draw(splices(document.text)))
     if kind == "remove":
-        return edits.remove_document(project, document)
+        return corpus.remove_document(project, document)
     start, end = data.draw(spans(document.text))
     if kind == "mark" or not document.marks:
         mark = Mark(ENTITIES, start, end, "PER", model=data.draw(st.sampled_from([None, "m"])))
