@@ -43,7 +43,7 @@ class _Review(Struct):
 
 
 class _Parts(Struct, rename={"source": "from", "target": "to"}):
-    fragments: list[Span] = []  # noqa: RUF012
+    fragments: list[Span] = []
     source: Span | None = None
     target: Span | None = None
 

@@ -1,5 +1,6 @@
 """What a format can hold, and the count of what an export had to leave out."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,15 +9,18 @@ from enum import Enum, Flag, auto
 from core.documents import (
     CATEGORIES,
     ENTITIES,
+    NOTES,
     RELATIONS,
     Document,
     Kind,
     Mark,
     Review,
+    Span,
     Status,
     implied_reviews,
 )
 from core.errors import Message, phrase
+from core.text.offsets import with_ends, with_pieces
 
 USUAL_LAYERS = {Kind.SPAN: ENTITIES, Kind.RELATION: RELATIONS, Kind.DOCUMENT: CATEGORIES}
 
@@ -29,11 +33,13 @@ class Loss(Enum):
     RELATIONS = phrase("Relations left out: {count:,}")
     LOOSE = phrase("Relations left out because an end is not an exported span: {count:,}")
     CATEGORIES = phrase("Labels of whole texts left out: {count:,}")
-    VALUES = phrase("Notes, readings, translations and suchlike left out: {count:,}")
+    NOTES = phrase("Notes on whole texts left out: {count:,}")
+    VALUES = phrase("Readings, commas, translations and suchlike left out: {count:,}")
     UNLABELLED = phrase("Marks left out because they have no label: {count:,}")
     SUGGESTED = phrase("Suggestions left out: {count:,}")
     REJECTED = phrase("Rejected suggestions left out: {count:,}")
     OTHERS = phrase("Marks left out because another annotator's stand for them: {count:,}")
+    SPANCAT_ONLY = phrase("Overlapping spans kept for spancat but not for NER: {count:,}")
     FRAGMENTS = phrase("Discontinuous spans written as separate spans: {count:,}")
     TRIMMED = phrase("Spans written without the white space at their edges: {count:,}")
     JOINED = phrase("Spans that cannot be told from a discontinuous one: {count:,}")
@@ -45,7 +51,6 @@ class Loss(Enum):
     META = phrase("Texts written without some or all of their metadata: {count:,}")
     LANGUAGE = phrase("Texts written without their language: {count:,}")
     REVIEWS = phrase("Texts written without whether they are finished or skipped: {count:,}")
-    CUT = phrase("Cells cut short at the 32,767 characters that Excel allows: {count:,}")
 
 
 class Holds(Flag):
@@ -55,6 +60,7 @@ class Holds(Flag):
     POINTS = auto()
     RELATIONS = auto()
     CATEGORIES = auto()
+    NOTES = auto()
     VALUES = auto()
     UNLABELLED = auto()
     FRAGMENTS = auto()
@@ -74,6 +80,7 @@ _KINDS = {Kind.POINT: "POINTS", Kind.RELATION: "RELATIONS", Kind.DOCUMENT: "CATE
 class Losses:
     def __init__(self) -> None:
         self._counts: Counter[Loss] = Counter()
+        self._renamed: set[str] = set()
 
     def add(self, loss: Loss, count: int = 1) -> None:
         self._counts[loss] += count
@@ -110,8 +117,10 @@ class Losses:
 
         `reviews` are those that the file states, if it says more than its marks imply.
         """
+        moved = {}
         if Holds.LAYERS not in holds:
-            self.add(Loss.LAYERS, sum(m.layer != USUAL_LAYERS.get(m.kind) for m in marks))
+            moved = {m.layer: USUAL_LAYERS.get(m.kind) for m in marks if not is_note(m)}
+            self.add(Loss.LAYERS, sum(moved.get(m.layer, m.layer) != m.layer for m in marks))
         if Holds.DETAILS not in holds:
             self.add(Loss.DETAILS, sum(bool(m.details) for m in marks))
         if Holds.AUTHORS not in holds:
@@ -124,8 +133,35 @@ class Losses:
             # Layers whose marks were left out are counted there, and names under AUTHORS.
             stated = implied_reviews(marks) if reviews is None else reviews
             gone = {m.layer for m in document.marks} - {m.layer for m in marks}
-            had = {(r.layer, r.stage) for r in document.reviewed() if r.layer not in gone}
-            self.add(Loss.REVIEWS, had != {(r.layer, r.stage) for r in stated if r[0] not in gone})
+            before, after = (
+                {(moved.get(r.layer, r.layer), r.stage) for r in each if r.layer not in gone}
+                for each in (document.reviewed(), stated)
+            )
+            self.add(Loss.REVIEWS, before != after)
+
+    def name(self, name: str, forbidden: str = r"\s") -> str:
+        """A label or a layer's name, as a format that forbids some characters can spell it."""
+        spelled = re.sub(forbidden, "_", name)
+        if spelled != name and name not in self._renamed:
+            self._renamed.add(name)
+            self.add(Loss.RENAMED)
+        return spelled
+
+    def trimmed(self, text: str, marks: list[Mark]) -> list[Mark]:
+        """With no span, and no relation's end, that begins or ends in white space."""
+        kept = []
+        for mark in marks:
+            pieces = [tight(text, piece) for piece in mark.pieces]
+            if mark.start is None or tuple(pieces) == mark.pieces:
+                kept.append(mark)
+            elif mark.ends:
+                kept.append(with_ends(mark, *pieces))
+            elif left := [(start, end) for start, end in pieces if start < end]:
+                self.add(Loss.TRIMMED)
+                kept.append(with_pieces(mark, left))
+            else:
+                self.add(Loss.BLANK)
+        return kept
 
     def linked(self, marks: list[Mark]) -> list[Mark]:
         """Without the relations that lack a span to hold on to at either end."""
@@ -135,10 +171,23 @@ class Losses:
         return kept
 
 
+def tight(text: str, span: Span) -> Span:
+    inside = text[slice(*span)]
+    start = span[1] - len(inside.lstrip())
+    return start, start + len(inside.strip())
+
+
+def is_note(mark: Mark) -> bool:
+    return mark.layer == NOTES and mark.start is None and mark.value is not None
+
+
 def _needs(mark: Mark) -> Iterator[str]:
     """Each is the name of both a `Holds` and a `Loss`."""
     if mark.status is not Status.ACCEPTED:
         yield mark.status.name
+    if is_note(mark):
+        yield "NOTES"
+        return
     if mark.value is not None:
         yield "VALUES"
     elif not mark.label:

@@ -1,16 +1,20 @@
 """Building the marks that a file describes."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
 from core.documents import (
     CATEGORIES,
     ENTITIES,
+    NOTES,
     RELATIONS,
     Document,
+    Kind,
     Mark,
     Review,
     Span,
+    Stage,
     Status,
     covering,
     implied_reviews,
@@ -22,13 +26,26 @@ POINTS = "points"  # a layer holds one kind of mark, so empty spans cannot stay 
 
 def fitted(start: int | None, end: int | None, length: int) -> Span:
     if start is None or end is None or not 0 <= start <= end <= length:
-        raise FusenError(
-            "a mark from {start} to {end} does not fit a text of {length} characters.",
-            start=start,
-            end=end,
-            length=length,
-        )
+        raise misfit(start, end, length)
     return start, end
+
+
+def misfit(start: int | None, end: int | None, length: int) -> FusenError:
+    return FusenError(
+        "a mark from {start} to {end} does not fit a text of {length} characters.",
+        start=start,
+        end=end,
+        length=length,
+    )
+
+
+def misquoted(start: int, end: int, quotation: str) -> FusenError:
+    return FusenError(
+        'the text from {start} to {end} is not "{quotation}", as the mark says it is.',
+        start=start,
+        end=end,
+        quotation=quotation[:60],
+    )
 
 
 def span_mark(span: Span, label: str | None, layer: str = ENTITIES, **fields: Any) -> Mark:
@@ -53,6 +70,10 @@ def _mark(
     return Mark(layer, *span, label or None, **{"status": Status.ACCEPTED} | fields)
 
 
+def note_mark(note: str, author: str | None = None) -> Mark:
+    return category_mark(None, NOTES, value=note, author=author)
+
+
 def unknown_end(name: object) -> FusenError:
     return FusenError("it refers to {name}, which is not a mark of this text.", name=name)
 
@@ -75,3 +96,35 @@ def document_of(
     return Document(
         text, lang, meta or {}, once, reviews=None if stated == implied_reviews(once) else stated
     )
+
+
+def merged(records: Iterable[tuple[Hashable, Document]]) -> Iterator[Document]:
+    """One document from neighbouring records of one task, as its annotators each leave one."""
+    for _, run in groupby(records, lambda each: (each[0] or object(), each[1].text)):
+        first, *more = parts = [document for _, document in run]
+        if more:
+            marks = [mark for part in parts for mark in part.marks]
+            reviews = [review for part in parts for review in part.reviewed()]
+            first = document_of(first.text, marks, first.meta, reviews, first.lang)
+        yield first
+
+
+def by_annotator(document: Document, marks: list[Mark]) -> Iterator[tuple[str, list[Mark], bool]]:
+    """Everyone who worked on a text: their name, their annotations, and whether they skipped it."""
+    own: dict[str, list[Mark]] = {review.author: [] for review in document.reviewed()}
+    for mark in marks:
+        if mark.status is Status.ACCEPTED:
+            own.setdefault(mark.author or "", []).append(mark)
+    for author, theirs in own.items():
+        stages = {review.stage for review in document.reviewed() if review.author == author}
+        yield author, theirs, not theirs and stages == {Stage.SKIPPED}
+
+
+def of_kind(marks: Iterable[Mark], *kinds: Kind) -> list[Mark]:
+    return [mark for mark in marks if mark.kind in kinds]
+
+
+def attributes_of(mark: Mark) -> dict[str, Any]:
+    """Details come from any file, so a field of this name may hold something else."""
+    attributes = mark.details.get("attributes")
+    return attributes if isinstance(attributes, dict) else {}

@@ -78,7 +78,7 @@ def preview(path: Path, options: Options = _DEFAULTS) -> Preview:
             found.documents.extend(islice(reading, _PREVIEWED))
     except FusenError as problem:
         found.problems.append(problem)
-    for source, found.format in reversed(opened):  # noqa: B020
+    for source, found.format in reversed(opened):
         found.can_split |= READERS[found.format].can_split
         if source.columns:
             found.columns, found.text_column = source.columns, source.text_column

@@ -79,10 +79,9 @@ def _packed_format(source: Source) -> str | None:
 
 
 def _token_format(head: str) -> str | None:
-    from core.formats.tokens.layout import is_tagged
+    from core.formats.tokens.layout import is_tagged, sample
 
-    lines = re.split(r"\r\n?|\n", head)
-    rows = [line for line in lines[:-1] or lines if line.strip() and not line.startswith("#")]
+    rows = sample(head)
     if rows and 2 * sum(bool(_CONLLU_ROW.fullmatch(row)) for row in rows) > len(rows):
         return "conllu"
     return "conll" if is_tagged(rows) else None
@@ -107,15 +106,17 @@ def _shape_of(record: Record) -> str | None:
     if any(_has(value, "start", "end", "labels") for value in record.values()):
         return "label-studio"
     is_answered = record.get("answer") in ("accept", "reject", "ignore")
-    if is_answered or "_input_hash" in record or _has(record.get("spans"), "start", "end", "label"):
+    spans = record.get("spans")
+    has_spans = _has(spans, "start", "end", "label") or (spans == [] and "tokens" in record)
+    if is_answered or has_spans or "_input_hash" in record:
         return "prodigy"
     is_doccano = (
         "annotation_approver" in record
-        or (record.get("Comments") is not None and ("entities" in record or label == []))
+        or (isinstance(record.get("Comments"), list) and ("entities" in record or label == []))
         or any(_has(record.get(key), "start_offset") for key in ("entities", "annotations"))
         or _has(annotations, "label", "user")
         or any(_are_triples(record.get(key)) for key in ("label", "labels", "entities"))
-        or (bool(label) and _all(label, str))
+        or _all(label, str)
     )
     return "doccano" if is_doccano else None
 

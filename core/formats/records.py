@@ -7,7 +7,6 @@ from typing import IO, Any, TypeVar
 
 import msgspec
 
-from core.documents import Document
 from core.errors import FusenError
 from core.formats.source import Source
 
@@ -26,8 +25,8 @@ _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder(enc_hook=lambda number: number.item()).encode  # numpy's
 
 
-def read_records(source: Source, parse: Callable[[Record], Document]) -> Iterator[Document]:
-    return source.documents(_texts(source), lambda text: parse(parsed(text)))
+def read_records(source: Source, parse: Callable[[Record], _Shape]) -> Iterator[_Shape]:
+    return source.parsed(_texts(source), lambda text: parse(parsed(text)))
 
 
 def good_records(source: Source) -> Generator[Record | None, None, None]:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import groupby
 from pathlib import Path, PurePath
 from typing import IO, TypeVar
 
-from core.documents import Document
-from core.errors import FusenError, Report, ignore
+from core.errors import FusenError, Message, Report, ignore
 
 LARGEST_FILE = 1000 * 10**6  # bytes, packed or unpacked
 LONGEST_DOCUMENT = 5_000_000  # characters
@@ -20,6 +20,7 @@ _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-32 cp932 euc_jp iso2022
 _BLOCK = 2**16  # bytes
 _SAMPLE = 2**22
 _Record = TypeVar("_Record")
+_Parsed = TypeVar("_Parsed")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,14 @@ class Options:
     offsets: str | None = None  # one of OFFSETS: how a doccano file counts
     skip: Callable[[FusenError], None] | None = None  # takes each bad record, which is left out
     report: Report = ignore
+
+
+class RowError(FusenError):
+    """A fault some rows into a record that has many."""
+
+    def __init__(self, row: int, cause: Message) -> None:
+        super().__init__(cause.template, **cause.values)
+        self.row = row
 
 
 class _Borrowed(io.TextIOWrapper):
@@ -107,19 +116,27 @@ class Source:
             for number, line in enumerate(text, 1):
                 yield number, line.rstrip("\r\n")
 
-    def documents(
-        self, records: Iterable[tuple[int, _Record]], parse: Callable[[_Record], Document]
-    ) -> Iterator[Document]:
-        """A document from each record, which comes with the number of its line."""
+    def parsed(
+        self, records: Iterable[tuple[int, _Record]], parse: Callable[[_Record], _Parsed]
+    ) -> Iterator[_Parsed]:
+        """Parse each record, which comes with the number of its line."""
         for line, record in records:
             try:
-                document = parse(record)
+                result = parse(record)
             except FusenError as cause:
                 self.refuse(self.located(line, cause))
             else:
-                yield document
+                yield result
+
+    def blocks(self) -> Iterator[tuple[int, list[str]]]:
+        """Each run of lines that are not blank, with the number of its first."""
+        for is_blank, run in groupby(self.lines(), lambda line: not line[1].strip()):
+            if not is_blank:
+                numbers, lines = zip(*run, strict=True)
+                yield numbers[0], list(lines)
 
     def located(self, line: int, cause: FusenError) -> FusenError:
+        line += cause.row if isinstance(cause, RowError) else 0
         return FusenError(
             "{file}, line {line}: {cause}", file=self.name, line=line, cause=cause.message
         )

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 DOCUMENT_START = "-DOCSTART-"
-TAG = re.compile(r"O|[BILUES]-\S+|[BI]")
-_PIPED = re.compile(r"(?:\S+\|(?:O|[BILUES]-[^\s|]+)(?:\s+|$))+")
-_CHUNK_TAG = re.compile(r"O|[BILUES]-(?:NP|VP|PP|ADJP|ADVP|SBAR|PRT|CONJP|INTJ|LST|UCP)")
+TAG = re.compile(r"O|[BILUESM]-\S+|[BI]")
+_PIPED = re.compile(r"(?:\S+\|(?:O|[BILUESM]-[^\s|]+)(?:\s+|$))+")
+_CHUNK_TAG = re.compile(r"O|[BILUESM]-(?:NP|VP|PP|ADJP|ADVP|SBAR|PRT|CONJP|INTJ|LST|UCP)")
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,17 @@ class Layout:
         return len(row) > needed and all(TAG.fullmatch(row[column]) for column in self.tags)
 
 
+def sample(head: str) -> list[str]:
+    """The whole lines at a file's start that are neither empty nor likely to be comments."""
+    lines = re.split(r"\r\n?|\n", head)
+    return [line for line in lines[:-1] or lines if line.strip() and not line.startswith("#")]
+
+
 def rows_of(line: str) -> list[list[str]]:
     """One row, or a whole sentence of them if the line is written as word|POS|tag."""
     if "\t" in line:
         token, *rest = line.rstrip().split("\t")
-        return [[token.strip(" ") or token, *(cell.strip() for cell in rest)]]
+        return [[token.strip(" ") or " ", *(cell.strip() for cell in rest)]]
     if is_piped(line):
         return [item.rsplit("|", 2) for item in line.split()]
     cells = [cell for cell in line.split(" ") if cell]
@@ -36,8 +42,7 @@ def is_piped(line: str) -> bool:
 
 
 def layout_of(lines: Iterable[str]) -> Layout | None:
-    """From a sample of lines that are neither empty nor comments."""
-    rows = [row for line in lines for row in rows_of(line) if row[0] != DOCUMENT_START]
+    rows = [row for line in lines if not line.startswith(DOCUMENT_START) for row in rows_of(line)]
 
     def mostly(pattern: re.Pattern[str], column: int, share: float = 0.7) -> bool:
         cells = (row[column] for row in rows if len(row) > max(column, 1))
@@ -47,7 +52,8 @@ def layout_of(lines: Iterable[str]) -> Layout | None:
         return None
     widths = sorted(map(len, rows))
     width = widths[len(rows) // 2]
-    token = int(width > 2 and rows[0][0] in ("0", "1") and mostly(re.compile(r"\d+"), 0, 0.9))
+    is_numbered = width > 2 and rows[0][0] in ("0", "1") and mostly(re.compile(r"\d+"), 0, 0.9)
+    token = int(is_numbered and not mostly(re.compile(r"_|Spaces?(After|Before)=.*"), 1))
     tags = [column for column in range(token + 1, width) if mostly(TAG, column)]
     if not tags or tags[-1] == width - 1:
         # Counted from the right, since a line may have more or fewer columns before them.

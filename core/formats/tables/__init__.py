@@ -1,0 +1,1 @@
+"""Tables: a row is a text."""
