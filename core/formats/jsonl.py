@@ -56,9 +56,19 @@ _ACCEPTED = Status.ACCEPTED  # looking a member up on its enum is slow enough to
 
 def read(source: Source) -> Iterator[Document]:
     column = source.options.text_column
-    if column is None:
-        return read_records(source, document_from)
-    return read_records(source, lambda record: document_from(_with_text_from(column, record)))
+
+    def document(record: Record) -> Document:
+        if column in record or "text" not in record:
+            # The text is under another name, which the preview offers as a column.
+            source.columns = tuple(k for k, value in record.items() if isinstance(value, str))
+            if column is not None and column in record:
+                source.text_column, text = column, record.pop(column)
+                if "text" in record:
+                    record["meta"] = leftovers(record, frozenset(record) - {"text"})
+                record["text"] = text
+        return document_from(record)
+
+    return read_records(source, document)
 
 
 def write(output: BinaryIO, documents: Iterable[Document], _scheme: Scheme, _: Losses) -> None:
@@ -118,12 +128,6 @@ def _fields(mark: Mark) -> Record:
     if mark.status is not _ACCEPTED:
         fields["status"] = mark.status.value
     return fields | mark.details if mark.details else fields
-
-
-def _with_text_from(column: str, record: Record) -> Record:
-    if column in record:
-        record["text"] = record.pop(column)
-    return record
 
 
 def document_from(record: Record) -> Document:

@@ -12,7 +12,7 @@ from core.formats.source import RowError, Source
 from core.text.offsets import Splice, follow, moved
 
 _PHRASE = re.compile(r"[*+] (?:\d+ )?-?\d+[DPIA](?: |$)")
-_MORPHEME = re.compile(r"((?:\\ |\S|\u3000)+| ) .* ")
+_MORPHEME = re.compile(r"((?:\\ |[^ ])+| ) .* ")
 _ENTITY = re.compile(r"<NE:([A-Z_]+):(.+?)>(?=<|\s*$)")
 _ID = re.compile(r"S-ID:(\S+)")
 _BRACKETS = re.compile(r"括弧始:(\S+) 括弧終:(\S+) 括弧位置:(\d{1,9})")

@@ -50,7 +50,7 @@ def misquoted(start: int, end: int, quotation: str) -> FusenError:
 
 def span_mark(span: Span, label: str | None, layer: str = ENTITIES, **fields: Any) -> Mark:
     if span[0] == span[1]:
-        layer = POINTS if layer == ENTITIES else layer
+        layer = POINTS if layer == ENTITIES else f"{layer} {POINTS}"
     return _mark(layer, span, label, fields)
 
 
@@ -67,7 +67,8 @@ def category_mark(label: str | None, layer: str = CATEGORIES, **fields: Any) -> 
 def _mark(
     layer: str, span: tuple[int | None, int | None], label: str | None, fields: dict[str, Any]
 ) -> Mark:
-    return Mark(layer, *span, label or None, **{"status": Status.ACCEPTED} | fields)
+    fields.setdefault("status", Status.ACCEPTED)
+    return Mark(layer, *span, label or None, **fields)
 
 
 def note_mark(note: str, author: str | None = None) -> Mark:

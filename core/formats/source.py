@@ -1,6 +1,7 @@
 """One file being read: its bytes, its text, and what becomes of a bad record."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,7 +19,8 @@ OFFSETS = ("code-points", "utf-16", "graphemes")
 
 _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-32 cp932 euc_jp iso2022_jp cp1252"
 _BLOCK = 2**16  # bytes
-_SAMPLE = 2**22
+_SAMPLE = 2**19
+_LONG_ASCII = re.compile(rb"([\t\n\r -~]{64})(?:[\t\n\r -~]{64})+(?=[\t\n\r -~]{64})")
 _Record = TypeVar("_Record")
 _Parsed = TypeVar("_Parsed")
 
@@ -69,12 +71,14 @@ class Source:
     def encoding(self) -> str:
         from chardet import detect  # not at the top: it would slow the window's start
 
-        # Plain ASCII reads alike in all of them, so the sample begins where that ends.
+        # Plain ASCII reads alike in all of them, so the sample holds little of it.
         blocks = iter(partial(self.rewound().read, _BLOCK), b"")
-        sample = next((b for b in blocks if not b.isascii() or b"\0" in b or b"\x1b" in b), b"")
+        first = next((b for b in blocks if not b.isascii() or b"\0" in b or b"\x1b" in b), b"")
+        sample = _LONG_ASCII.sub(rb"\1", first + self.stream.read(_SAMPLE))
+        is_cut = self.stream.tell() < self.size  # perhaps in the middle of a character
         found: str | None = detect(
-            sample + self.stream.read(_SAMPLE),
-            max_bytes=_SAMPLE,
+            sample,
+            max_bytes=len(sample) + (-1 if is_cut else 1),
             include_encodings=_ENCODINGS.split(),
             no_match_encoding=None,
         )["encoding"]

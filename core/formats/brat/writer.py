@@ -122,7 +122,7 @@ class _Writer:
     def _place(self, text: str, mark: Mark) -> str:
         gaps = ((before[1], after[0]) for before, after in pairwise(mark.pieces))
         self._losses.add(Loss.JOINED, any(LINE_BREAK.fullmatch(text, *gap) for gap in gaps))
-        pieces = []
+        pieces: list[Span] = []
         for start, end in mark.pieces:
             breaks = [
                 edge for found in LINE_BREAK.finditer(text, start, end) for edge in found.span()

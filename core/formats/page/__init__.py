@@ -91,7 +91,9 @@ def _steps(text: str, marks: list[Mark]) -> Iterator[_Step]:
             opening += [piece] * (end > edge)
         while waiting and waiting[-1][0] == edge:
             opening.append(waiting.pop())
-        for piece in sorted(opening, key=lambda each: (each[1] > edge, -each[1])):
+        for piece in sorted(
+            opening, key=lambda each: (each[1] > edge, -each[1], not each[2].label)
+        ):
             yield _Step("open", mark=piece[2])
             if piece[1] > edge:
                 inside.append(piece)

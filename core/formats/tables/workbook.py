@@ -20,7 +20,8 @@ from core.formats.tables.rows import SAMPLE, Table, exported
 from core.scheme import Scheme
 
 _MOST_ROWS = 1_048_576
-_LONGEST_CELL = 16_000  # Excel takes 32,767 UTF-16 units, and an emoji is two
+_MOST_CHARACTERS = 32_767  # in a cell
+_LONGEST_CELL = 16_000  # of an export: Excel counts an emoji as two
 # XML cannot hold most control characters, so Excel spells them as _x0001_.
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _SPELLED = re.compile(r"_x(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")
@@ -90,8 +91,9 @@ def _cell(sheet: Any, value: object) -> object:
         return value
     if value == "":
         return None
-    cell = WriteOnlyCell(
-        sheet, _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", str(value))
+    # Past openpyxl's setter, which makes a formula of =1+1 and cuts spelled-out characters off.
+    cell: Any = WriteOnlyCell(sheet, "")
+    cell._value = _UNWRITABLE.sub(
+        lambda found: f"_x{ord(found[0]):04X}_", str(value)[:_MOST_CHARACTERS]
     )
-    cell.data_type = "s"  # or openpyxl makes a formula of =1+1
     return cell

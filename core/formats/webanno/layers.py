@@ -112,9 +112,7 @@ class Annotations:
                 source, target = self._ends(annotation.values[layer.features[-1]], annotation.span)
                 yield relation_mark(source, target, label, layer.name, **fields)
                 continue
-            is_point = annotation.span[0] == annotation.span[1] and layer.name != ENTITIES
-            name = f"{layer.name} points" if is_point else layer.name
-            yield span_mark(annotation.span, label, name, **fields)
+            yield span_mark(annotation.span, label, layer.name, **fields)
             for role, filler in annotation.slots:
                 if _REFERENCE.fullmatch(filler):
                     target = self._ends(filler, annotation.span)[0]
