@@ -1,5 +1,6 @@
-"""The zip archives that Word and Excel files are."""
+"""Packed files: the zip archives that Word and Excel write, and what damage to one raises."""
 
+import struct
 import warnings
 import zlib
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from zipfile import BadZipFile, ZipFile
 from core.formats.source import LARGEST_FILE, Source, check_unpacked
 
 # What the libraries raise for a missing part, broken XML, a password or a value out of range.
-_DAMAGE = (BadZipFile, zlib.error, EOFError, SyntaxError, RuntimeError)
+_DAMAGE = (BadZipFile, zlib.error, struct.error, EOFError, SyntaxError, RuntimeError)
 _MISSHAPEN = (LookupError, ValueError, TypeError, AttributeError)
 
 

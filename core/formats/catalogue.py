@@ -55,7 +55,7 @@ READERS = {
     "conll": Reader(phrase("CoNLL"), "tokens.conll:read"),
     "conllu": Reader(_CONLLU, "tokens.conllu:read"),
     "webanno": Reader(_WEBANNO, "webanno.reader:read"),
-    "spacy": Reader(_SPACY, "docbin:read"),
+    "spacy": Reader(_SPACY, "docbin.reader:read"),
     "knp": Reader(phrase("KNP"), "knp:read"),
 }
 WRITERS = {
@@ -69,7 +69,7 @@ WRITERS = {
     "conll-bilou": Writer(phrase("CoNLL (BILOU)"), "tokens.conll:write_bilou", ".conll"),
     "conllu": Writer(_CONLLU, "tokens.conllu:write", ".conllu"),
     "webanno": Writer(_WEBANNO, "webanno.writer:write", ".tsv"),
-    "spacy": Writer(_SPACY, "docbin:write", ".spacy"),
+    "spacy": Writer(_SPACY, "docbin.writer:write", ".spacy"),
     "csv": Writer(_CSV, "tables.separated:write", ".csv"),
     "xlsx": Writer(_XLSX, "tables.workbook:write", ".xlsx"),
     "html": Writer(phrase("Web page"), "page:write", ".html"),

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct
+from msgspec.json import Decoder
 
 from core.documents import Document, Mark, Review, Span, Stage, Status, implied_reviews
 from core.errors import FusenError
 from core.formats.losses import Losses
-from core.formats.marks import fitted, language_code
-from core.formats.records import Record, encoded, leftovers, read_records, shaped
+from core.formats.marks import fitted, language_code, misfit
+from core.formats.records import Record, encoded, leftovers, parsed, record_texts, shaped
 from core.formats.source import Source
 from core.scheme import Scheme
 from core.text.offsets import with_ends, with_pieces
@@ -36,6 +37,20 @@ class _Record(Struct, gc=False):
     suggestions: list[_Mark] | None = None
 
 
+class _UsualMark(_Mark, forbid_unknown_fields=True):
+    pass
+
+
+class _UsualRecord(Struct, gc=False, forbid_unknown_fields=True):
+    """A record with nothing left over, which can be decoded in one step and twice as fast."""
+
+    text: str
+    lang: str | None = None
+    meta: Record | None = None
+    annotations: tuple[_UsualMark, ...] = ()
+    suggestions: tuple[_UsualMark, ...] = ()
+
+
 class _Review(Struct):
     layer: str
     author: str | None = None
@@ -55,20 +70,17 @@ _ACCEPTED = Status.ACCEPTED  # looking a member up on its enum is slow enough to
 
 
 def read(source: Source) -> Iterator[Document]:
-    column = source.options.text_column
+    decode_usual = Decoder(_UsualRecord).decode
 
-    def document(record: Record) -> Document:
-        if column in record or "text" not in record:
-            # The text is under another name, which the preview offers as a column.
-            source.columns = tuple(k for k, value in record.items() if isinstance(value, str))
-            if column is not None and column in record:
-                source.text_column, text = column, record.pop(column)
-                if "text" in record:
-                    record["meta"] = leftovers(record, frozenset(record) - {"text"})
-                record["text"] = text
-        return document_from(record)
+    def document(text: str) -> Document:
+        try:
+            given = decode_usual(text)
+        except (DecodeError, RecursionError):
+            return document_from(_with_text_chosen(parsed(text), source))
+        marks = _marks(given, len(given.text))
+        return Document(given.text, language_code(given.lang), given.meta or {}, tuple(marks))
 
-    return read_records(source, document)
+    return source.parsed(record_texts(source), document)
 
 
 def write(output: BinaryIO, documents: Iterable[Document], _scheme: Scheme, _: Losses) -> None:
@@ -130,17 +142,27 @@ def _fields(mark: Mark) -> Record:
     return fields | mark.details if mark.details else fields
 
 
+def _with_text_chosen(record: Record, source: Source) -> Record:
+    """Where the text is under another name, the preview offers the fields as columns."""
+    column = source.options.text_column
+    if column in record or "text" not in record:
+        source.columns = tuple(name for name, value in record.items() if isinstance(value, str))
+    if column is not None and column in record:
+        source.text_column, text = column, record.pop(column)
+        if "text" in record:
+            record["meta"] = leftovers(record, frozenset(record) - {"text"})
+        record["text"] = text
+    return record
+
+
 def document_from(record: Record) -> Document:
     given = shaped(record, _Record)
     if given.text is None:
         raise FusenError('the record has no "{field}".', field="text")
-    length, marks = len(given.text), []
-    if given.annotations:
-        pairs = zip(given.annotations, record["annotations"], strict=True)
-        marks = [_mark(each, fields, length, _ACCEPTED) for each, fields in pairs]
-    if given.suggestions:
-        pairs = zip(given.suggestions, record["suggestions"], strict=True)
-        marks += [_mark(each, fields, length, Status.SUGGESTED) for each, fields in pairs]
+    length = len(given.text)
+    whole = [*(record.get("annotations") or ()), *(record.get("suggestions") or ())]
+    pairs = zip(_marks(given, length), whole, strict=True)
+    marks = [m if _MARK_FIELDS.issuperset(f) else _with_details(m, f, length) for m, f in pairs]
     reviews = _take_reviews(record) if "reviews" in record else None
     meta = leftovers(record, _RECORD_FIELDS)
     return Document(given.text, language_code(given.lang), meta, tuple(marks), None, reviews)
@@ -155,40 +177,45 @@ def _take_reviews(record: Record) -> tuple[Review, ...] | None:
     return tuple(Review(each.layer, each.author or "", each.stage) for each in reviews)
 
 
-def _mark(given: _Mark, fields: Record, length: int, usual: Status) -> Mark:
+def _marks(given: _Record | _UsualRecord, length: int) -> list[Mark]:
+    marks = [_mark(each, length, _ACCEPTED) for each in given.annotations or ()]
+    if given.suggestions:
+        marks += [_mark(each, length, Status.SUGGESTED) for each in given.suggestions]
+    return marks
+
+
+def _mark(given: _Mark, length: int, usual: Status) -> Mark:
+    start, end, score = given.start, given.end, given.score
     if not given.layer:
         raise FusenError('a mark has no "layer".')
-    start, end = given.start, given.end
-    if start is not None or end is not None:
-        fitted(start, end, length)
-    if given.score is not None and not abs(given.score) < 1e300:
+    if start is None or end is None:
+        if start != end:
+            raise FusenError('a mark needs both "start" and "end", or neither.')
+    elif not 0 <= start <= end <= length:
+        raise misfit(start, end, length)
+    if score is not None and not abs(score) < 1e300:
         raise FusenError('"score" is not a usable number.')
     status = _STATUSES.get(given.status) if given.status else usual
     if status is None:
         raise FusenError('"status" must be accepted, suggested or rejected.')
-    details: Record = {}
-    mark = Mark(
+    return Mark(
         given.layer,
         start,
         end,
         given.label,
         given.value,
-        given.score,
+        score,
         status,
         given.model,
         given.author,
         given.created,
-        details,
     )
-    if _MARK_FIELDS.issuperset(fields):
-        return mark
-    details.update((name, value) for name, value in fields.items() if name not in _MARK_FIELDS)
-    _check_words(details.get("words", []), len(given.value or ""))
-    return _with_parts(mark, length)
 
 
-def _with_parts(mark: Mark, length: int) -> Mark:
-    """Move the fragments, or a relation's ends, out of the details."""
+def _with_details(mark: Mark, fields: Record, length: int) -> Mark:
+    """The other fields are its details, but for fragments and a relation's ends."""
+    mark.details.update(each for each in fields.items() if each[0] not in _MARK_FIELDS)
+    _check_words(mark.details.get("words", []), len(mark.value or ""))
     names = [n for n in ("fragments", "from", "to") if isinstance(mark.details.get(n), list)]
     parts = shaped({name: mark.details.pop(name) for name in names}, _Parts)
     if parts.source and parts.target:

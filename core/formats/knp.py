@@ -14,6 +14,7 @@ from core.text.offsets import Splice, follow, moved
 _PHRASE = re.compile(r"[*+] (?:\d+ )?-?\d+[DPIA](?: |$)")
 _MORPHEME = re.compile(r"((?:\\ |[^ ])+| ) .* ")
 _ENTITY = re.compile(r"<NE:([A-Z_]+):(.+?)>(?=<|\s*$)")
+_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x3000: 0x20}
 _ID = re.compile(r"S-ID:(\S+)")
 _BRACKETS = re.compile(r"括弧始:(\S+) 括弧終:(\S+) 括弧位置:(\d{1,9})")
 
@@ -84,9 +85,10 @@ def _block(lines: list[str]) -> _Block:
     ends = [start for _, start, _ in phrases[1:]] + [len(text)]
     for (row, start, features), end in zip(phrases, ends, strict=False):
         for label, name in _ENTITY.findall(features):
-            # The tag is on the phrase in which the name ends.
-            at = text.find(name, max(start + 1 - len(name), 0), end)
-            at = text.rfind(name, 0, end) if at < 0 else at
+            # The tag is on the phrase in which the name ends, and may spell it in full width.
+            narrow, sought = text.translate(_NARROW), name.translate(_NARROW)
+            at = narrow.find(sought, max(start + 1 - len(name), 0), end)
+            at = narrow.rfind(sought, 0, end) if at < 0 else at
             if at < 0:
                 raise RowError(row, message('"{name}" is not in its sentence.', name=name))
             marks.append(span_mark((at, at + len(name)), label))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, Flag, auto
+from functools import cache
 
 from core.documents import (
     CATEGORIES,
@@ -42,7 +43,9 @@ class Loss(Enum):
     SPANCAT_ONLY = phrase("Overlapping spans kept for spancat but not for NER: {count:,}")
     FRAGMENTS = phrase("Discontinuous spans written as separate spans: {count:,}")
     TRIMMED = phrase("Spans written without the white space at their edges: {count:,}")
-    JOINED = phrase("Spans that cannot be told from a discontinuous one: {count:,}")
+    JOINED = phrase(
+        "Discontinuous spans that will read as one, since only a line break parts them: {count:,}"
+    )
     RENAMED = phrase("Names written with _ for characters that the format forbids: {count:,}")
     LAYERS = phrase("Marks written without the name of their layer: {count:,}")
     DETAILS = phrase("Marks written without their attributes, note or other details: {count:,}")
@@ -83,7 +86,8 @@ class Losses:
         self._renamed: set[str] = set()
 
     def add(self, loss: Loss, count: int = 1) -> None:
-        self._counts[loss] += count
+        if count:
+            self._counts[loss] += count
 
     def messages(self) -> list[Message]:
         return [Message(loss.value, {"count": n}) for loss in Loss if (n := self._counts[loss])]
@@ -96,9 +100,10 @@ class Losses:
             marks = document.agreed() + others
             self.add(Loss.OTHERS, len(document.marks) - len(marks))
         kept: list[Mark] = []
+        room = _names(holds)
         for mark in marks:
-            if lacking := next((need for need in _needs(mark) if Holds[need] not in holds), None):
-                self.add(Loss[lacking])
+            if lacking := [need for need in _needs(mark) if need not in room]:
+                self.add(Loss[lacking[0]])
             elif mark.fragments and Holds.FRAGMENTS not in holds:
                 self.add(Loss.FRAGMENTS)
                 kept += (replace(mark, start=s, end=e, fragments=()) for s, e in mark.fragments)
@@ -179,6 +184,11 @@ def tight(text: str, span: Span) -> Span:
 
 def is_note(mark: Mark) -> bool:
     return mark.layer == NOTES and mark.start is None and mark.value is not None
+
+
+@cache
+def _names(holds: Holds) -> set[str | None]:
+    return {each.name for each in holds}
 
 
 def _needs(mark: Mark) -> Iterator[str]:

@@ -24,13 +24,13 @@ from core.errors import FusenError
 POINTS = "points"  # a layer holds one kind of mark, so empty spans cannot stay with the others
 
 
-def fitted(start: int | None, end: int | None, length: int) -> Span:
-    if start is None or end is None or not 0 <= start <= end <= length:
+def fitted(start: int, end: int, length: int) -> Span:
+    if not 0 <= start <= end <= length:
         raise misfit(start, end, length)
     return start, end
 
 
-def misfit(start: int | None, end: int | None, length: int) -> FusenError:
+def misfit(start: int, end: int, length: int) -> FusenError:
     return FusenError(
         "a mark from {start} to {end} does not fit a text of {length} characters.",
         start=start,

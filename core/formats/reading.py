@@ -78,10 +78,11 @@ def preview(path: Path, options: Options = _DEFAULTS) -> Preview:
             found.documents.extend(islice(reading, _PREVIEWED))
     except FusenError as problem:
         found.problems.append(problem)
-    for source, found.format in reversed(opened):
-        found.can_split |= READERS[found.format].can_split
-        if source.columns:
-            found.columns, found.text_column = source.columns, source.text_column
+    if opened:
+        found.format = opened[0][1]
+    found.can_split = any(READERS[format_name].can_split for _, format_name in opened)
+    if table := next((source for source, _ in opened if source.columns), None):
+        found.columns, found.text_column = table.columns, table.text_column
     return found
 
 

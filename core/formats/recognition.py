@@ -24,6 +24,7 @@ _BY_SUFFIX = {
 # Read as plain text, these would give their markup as the document.
 _NOT_READABLE = (".doc", ".xls", ".rtf", ".ppt")
 _CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){5}\t(?:\d+|_)(?:\t[^\t]*){3}\t*")
+_WEBANNO_START = re.compile(r'\s*(?:.*\n)?"?#FORMAT=WebAnno TSV')
 _KNP_START = re.compile(r"\s*(?:#.*\s+)*\* (?:\d+ )?-?\d+[DPIA]\b")
 _RUBY = re.compile(r"[^\s《]《[ぁ-ヿ]+》")
 _AOZORA_SIGNS = re.compile(
@@ -44,7 +45,7 @@ def recognise(source: Source) -> str:
     head = source.head
     if source.suffix in _JSON_SUFFIXES or _JSON_START.match(head):
         return _json_format(source)
-    if head.lstrip().startswith("#FORMAT=WebAnno TSV"):
+    if _WEBANNO_START.match(head):
         return "webanno"
     if _KNP_START.match(head):
         return "knp"

@@ -26,12 +26,12 @@ _encode = msgspec.json.Encoder(enc_hook=lambda number: number.item()).encode  # 
 
 
 def read_records(source: Source, parse: Callable[[Record], _Shape]) -> Iterator[_Shape]:
-    return source.parsed(_texts(source), lambda text: parse(parsed(text)))
+    return source.parsed(record_texts(source), lambda text: parse(parsed(text)))
 
 
 def good_records(source: Source) -> Generator[Record | None, None, None]:
     """For a look ahead, which leaves complaints to the reading itself: a bad one is None."""
-    for _, text in _texts(source):
+    for _, text in record_texts(source):
         try:
             yield parsed(text)
         except FusenError:
@@ -90,7 +90,7 @@ def _parsed_leniently(text: str) -> Any:
     return record
 
 
-def _texts(source: Source) -> Iterator[tuple[int, str]]:
+def record_texts(source: Source) -> Iterator[tuple[int, str]]:
     is_spread = _SPREAD.match(source.head)
     with source.decoded() as text:
         if is_spread:

@@ -14,12 +14,13 @@ from core.errors import FusenError, Message, Report, ignore
 
 LARGEST_FILE = 1000 * 10**6  # bytes, packed or unpacked
 LONGEST_DOCUMENT = 5_000_000  # characters
+HEAD = 2**16  # characters that a format, or a table's separator, is judged by
 SPLITS = ("file", "paragraph", "line")
 OFFSETS = ("code-points", "utf-16", "graphemes")
 
 _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-32 cp932 euc_jp iso2022_jp cp1252"
 _BLOCK = 2**16  # bytes
-_SAMPLE = 2**19
+_SAMPLE = 2**17
 _LONG_ASCII = re.compile(rb"([\t\n\r -~]{64})(?:[\t\n\r -~]{64})+(?=[\t\n\r -~]{64})")
 _Record = TypeVar("_Record")
 _Parsed = TypeVar("_Parsed")
@@ -86,7 +87,7 @@ class Source:
             raise FusenError(
                 "{file} is not text. Save it as UTF-8 text and try again.", file=self.name
             )
-        return found
+        return "utf-8" if found == "ascii" else found  # only the sample is known to be ASCII
 
     @contextmanager
     def decoded(self) -> Iterator[IO[str]]:
@@ -108,7 +109,7 @@ class Source:
     @cached_property
     def head(self) -> str:
         with self.decoded() as text:
-            return text.read(_BLOCK)
+            return text.read(HEAD)
 
     def text(self) -> str:
         with self.decoded() as text:

@@ -20,7 +20,7 @@ _LINES = {
     "*": re.compile(r"\S+\s+(\S+)((?: +\S+){2,})\s*"),
     "A": re.compile(r"\S+\s+(\S+) +(\S+)(?: +(.*?))?\s*"),
     "N": re.compile(r"\S+\s+(\S+) +(\S+) +(\S+)(?:\s.*)?"),
-    "#": re.compile(r"\S+\s+\S+ +(\S+)(?:\s(.*))?"),
+    "#": re.compile(r"\S+\s+\S+\s+(\S+)(?:\s(.*))?"),
 }
 _LINES["M"] = _LINES["A"]
 _ORDER = "TER*"  # a line may refer to one further down, so those that define ids go first
@@ -80,7 +80,7 @@ class _Standoff:
             return [self._relation(found[1], *pair) for pair in pairwise(found[2].split())]
         if kind == "#":
             details = self._mark(found[1]).details
-            notes = (details.get("note"), (found[2] or "").replace("\v", "\n"))
+            notes = (details.get("note"), (found[2] or "").strip().replace("\v", "\n"))
             details["note"] = "\n".join(filter(None, notes))
         elif (found[1], found[3]) == (UNSURE, None):
             self._mark(found[2]).details["unsure"] = True

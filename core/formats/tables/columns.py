@@ -9,7 +9,7 @@ from core.errors import FusenError
 
 Cells = Sequence[str]
 
-_SURE_NAMES = ("text", "本文", "テキスト")
+SURE_NAMES = ("text", "本文", "テキスト")
 _LIKELY_NAMES = ("body", "content", "sentence", "文章", "文", "内容", "原文")
 _POSSIBLE_NAMES = ("review", "comment", "message", "tweet", "レビュー", "コメント", "発話")
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
@@ -21,7 +21,7 @@ def folded(name: str) -> str:
 
 
 def is_text_name(name: str) -> bool:
-    return folded(name) in (*_SURE_NAMES, *_LIKELY_NAMES, *_POSSIBLE_NAMES)
+    return folded(name) in (*SURE_NAMES, *_LIKELY_NAMES, *_POSSIBLE_NAMES)
 
 
 def no_such_column(name: str, columns: Sequence[str]) -> FusenError:
@@ -39,7 +39,7 @@ def width(row: Cells) -> int:
 
 def header_row(rows: Sequence[Cells], wanted: str | None) -> int:
     """Which of the first rows, none of them empty, names the columns. Above it is a title."""
-    sure = {folded(wanted)} if wanted else set(_SURE_NAMES)
+    sure = {folded(wanted)} if wanted else set(SURE_NAMES)
     usual = max(Counter(map(width, rows)).items(), key=lambda each: each[::-1])[0]
     top = rows[:_MOST_TITLE_ROWS]
 
@@ -89,10 +89,13 @@ def column_named(name: str, names: Sequence[str]) -> int:
 
 
 def text_column(names: Sequence[str], rows: Sequence[Cells]) -> int:
-    for choices in (_SURE_NAMES, _LIKELY_NAMES):
+    for choices in (SURE_NAMES, _LIKELY_NAMES):
         if named := [n for n, name in enumerate(names) if folded(name) in choices]:
             return wordiest(rows, named)
-    return wordiest(rows, range(len(names)))
+    column = wordiest(rows, range(len(names)))
+    if rows and not any(_words(row[column]) for row in rows if column < len(row)):
+        raise FusenError("no column holds words. Choose the column that holds the text.")
+    return column
 
 
 def wordiest(rows: Sequence[Cells], among: Sequence[int] | None = None) -> int:

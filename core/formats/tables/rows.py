@@ -65,7 +65,18 @@ class Table:
         found = source.parsed(
             rows, lambda row: _document(self._cells(row), self.names[text], label)
         )
-        return filter(None, found)
+        rows_seen = texts_seen = False
+        for document in found:
+            rows_seen = True
+            if document:
+                texts_seen = True
+                yield document
+        if rows_seen and not texts_seen:
+            raise FusenError(
+                'The column "{name}" of {file} is empty. Choose the column that holds the text.',
+                name=self.names[text],
+                file=source.name,
+            )
 
     def _cells(self, row: Cells) -> dict[str, str]:
         if len(row) > len(self.names) and columns.width(row) > len(self.names):
@@ -93,7 +104,8 @@ def _document(cells: dict[str, str], text: str, label: str | None) -> Document |
         category_mark(name, label or "") for name in dict.fromkeys(map(str.strip, labels)) if name
     ]
     if not is_export:
-        return Document(body, language_code(lang), dict(cells), tuple(marks))
+        filled = {name: cell.strip() for name, cell in cells.items() if not cell.isspace()}
+        return Document(body, language_code(lang), filled, tuple(marks))
     document = jsonl.document_from(parsed(cells.pop(_RECORD)) | {"text": body, "lang": lang})
     meta: Record = {name: cell for name, cell in cells.items() if not name.startswith(_SUMMARY)}
     # The JSON has the values that are not text, which stand unless their cell has been changed.
@@ -114,7 +126,11 @@ def exported(documents: Iterable[Document], longest: int | None = None) -> Itera
     def survey(document: Document) -> None:
         for name in document.meta:
             is_plain = name == name.strip() != "" and name not in own and _REST not in name
-            is_free = is_plain and not name.startswith(_SUMMARY) and not columns.is_text_name(name)
+            is_free = (
+                is_plain
+                and not name.startswith(_SUMMARY)
+                and columns.folded(name) not in columns.SURE_NAMES
+            )
             if is_free and len(meta) < _MOST_META_COLUMNS:
                 meta.setdefault(name, 0)
         layers.update((_SUMMARY + mark.layer, 0) for mark in document.agreed())

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 from core.documents import Document
 from core.errors import FusenError
 from core.formats.losses import Losses
-from core.formats.source import LONGEST_DOCUMENT, Source
+from core.formats.source import HEAD, LONGEST_DOCUMENT, Source
 from core.formats.tables import columns
 from core.formats.tables.columns import Cells
 from core.formats.tables.rows import SAMPLE, Table, exported
@@ -53,7 +53,7 @@ def _merit(source: Source, dialect: dict[str, Any]) -> tuple[object, ...]:
         except StopIteration:
             break
         except csv.Error:
-            broken += 1
+            broken += lines.tell() < HEAD  # the head itself may end inside quotes
     if not rows:
         return ()
     start = columns.header_row(rows, source.options.text_column)

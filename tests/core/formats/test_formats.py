@@ -85,7 +85,7 @@ def test_whole_numbers_may_be_written_with_a_point():
         ('{"text": "\\ud83d"}', "surrogate"),
         ('{"text": "a", "annotations": [{"start": 0, "end": 1}]}', 'no "layer"'),
         ('{"text": "a", "annotations": [{"layer": "x", "start": 0, "end": 2}]}', "does not fit"),
-        ('{"text": "a", "annotations": [{"layer": "x", "start": 0}]}', "does not fit"),
+        ('{"text": "a", "annotations": [{"layer": "x", "start": 0}]}', "needs both"),
         ('{"text": "a", "annotations": [{"layer": "x", "words": [{"end": 9}]}]}', "words"),
     ],
     ids=range(10),

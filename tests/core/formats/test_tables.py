@@ -120,3 +120,21 @@ def test_edits_made_in_a_spreadsheet_are_read(tmp_path):
     write_file(path := tmp_path / "a.csv", [Document("a", meta={"stars": 4, "n": 1})])
     path.write_bytes(path.read_bytes().replace(b"a,,4,", b"a,,5,"))
     assert list(read_file(path)) == [Document("a", meta={"stars": "5", "n": 1})]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("id,text\n1,\n2,\n", '"text" of a.csv is empty'),
+        ("id,day\n1,2024-01-05\n", "no column holds"),
+    ],
+)
+def test_a_table_without_texts_says_so(read, content, cause):
+    with pytest.raises(FusenError, match=cause):
+        read(content, "a.csv")
+
+
+def test_long_quoted_cells_are_not_taken_for_unquoted_ones(read):
+    text = 'She said "no". ' * 500
+    found = read(table([["n", "text"], *[["1", text]] * 20], delimiter="\t"), "a.tsv")
+    assert {each.text for each in found} == {text}

@@ -146,24 +146,21 @@ def test_knp_puts_brackets_back_and_joins_a_documents_sentences(read, shown):
             ["<NE:ORGANIZATION:京都大学>", "大学"],
         )
         + knp("d1-00-02 括弧始:（ 括弧終:） 括弧位置:2", ["<NE:LOCATION:洛>", "洛"])
-        + knp("d1-01", ["", "+", "#", "*", "。"])
+        + knp("d1-01", ["<NE:ARTIFACT:＋＃>", "+", "#", "*", "\xa0"])
         + knp("d2-00", ["", "雨"])
     )
     first, second = read(content)
-    assert (first.text, first.meta) == ("京都（洛）の京都大学+#*。", {"id": "d1"})
-    assert shown(first) == [("LOCATION", "洛"), ("ORGANIZATION", "京都大学")]
+    assert (first.text, first.meta) == ("京都（洛）の京都大学+#*\xa0", {"id": "d1"})
+    assert shown(first) == [("LOCATION", "洛"), ("ORGANIZATION", "京都大学"), ("ARTIFACT", "+#")]
     assert second.reviews == (Review("entities"),)
     with pytest.raises(FusenError, match="middle of a sentence"):
         read(content.removesuffix("EOS\n"))
 
 
-def test_spacy_trains_on_an_export(tmp_path, monkeypatch):
+def test_spacy_trains_on_an_export(tmp_path):
     import spacy
     from spacy.training import Corpus
 
-    from core.formats import docbin
-
-    monkeypatch.setattr(docbin, "_BATCH", 2)
     nested = (span_mark((0, 8), "ORG"), span_mark((0, 4), "LOC"), category_mark("trip"))
     documents = [Document("Rome Zoo is big.", marks=nested)] * 2 + [Document("Not done yet")]
     scheme = Scheme((Layer("categories").with_labels(["trip", "work"]),))
