@@ -44,6 +44,10 @@ class _Value(Struct):
     score: float | None = None
     in_markup: object = field(default=None, name="startOffset")
 
+    def __post_init__(self) -> None:
+        if f"{self.start}".isdecimal() and f"{self.end}".isdecimal():  # not an XPath
+            self.start, self.end = int(f"{self.start}"), int(f"{self.end}")
+
     def answers(self) -> list[str]:
         numbers = [str(each) for each in (self.rating, self.number) if each is not None]
         paths = [" / ".join(path) for path in self.taxonomy or ()]

@@ -28,7 +28,7 @@ _SHOW = {hidden: shown for shown, hidden in _HIDE.items()}
 
 
 def read(source: Source) -> Iterator[Document]:
-    whole = source.text()
+    whole = re.sub(r"\r(?!\n)", "\n", source.text())  # as the Macintosh once ended lines
     body, legends = _LEGEND.subn("", whole, count=1)
     colophon = _COLOPHON.search(body)
     body = body[: colophon.start()] if colophon else body

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -45,26 +46,38 @@ class Table:
     def has(self, name: str) -> bool:
         return columns.folded(name) in map(columns.folded, self.names)
 
-    def documents(self) -> Iterator[Document]:
-        source, options = self._source, self._source.options
-        source.columns = source.columns or tuple(self.names)
-        try:
-            wanted = options.text_column or source.text_column
-            if wanted is None:
-                text = columns.text_column(self.names, self._sample)
+    def promise(self) -> tuple[bool, int]:
+        """How likely it is to be the table of texts, and not a cover sheet or a list of codes."""
+        wanted = self._source.options.text_column
+        is_named = self.has(wanted) if wanted else any(map(columns.is_text_name, self.names))
+        return is_named, sum(len(cell) for row in self._sample for cell in row)
+
+    def text_column(self) -> str:
+        source = self._source
+        source.columns = tuple(self.names)
+        with self._named():
+            if wanted := source.options.text_column:
+                column = columns.column_named(wanted, self.names)
             else:
-                text = columns.column_named(wanted, self.names)
-            source.text_column = self.names[text]
-            label = (
-                options.label_column
-                and self.names[columns.column_named(options.label_column, self.names)]
-            )
+                column = columns.text_column(self.names, self._sample)
+        source.text_column = self.names[column]
+        return source.text_column
+
+    @contextmanager
+    def _named(self) -> Iterator[None]:
+        try:
+            yield
         except FusenError as cause:
-            raise FusenError("{file}: {cause}", file=source.name, cause=cause.message) from cause
+            name = self._source.name
+            raise FusenError("{file}: {cause}", file=name, cause=cause.message) from cause
+
+    def documents(self, text: str) -> Iterator[Document]:
+        source, label = self._source, self._source.options.label_column
+        with self._named():
+            text = self.names[columns.column_named(text, self.names)]
+            label = label and self.names[columns.column_named(label, self.names)]
         rows = (each for each in self._rows if each[1] != self._header)  # tables joined end to end
-        found = source.parsed(
-            rows, lambda row: _document(self._cells(row), self.names[text], label)
-        )
+        found = source.parsed(rows, lambda row: _document(self._cells(row), text, label))
         rows_seen = texts_seen = False
         for document in found:
             rows_seen = True
@@ -74,7 +87,7 @@ class Table:
         if rows_seen and not texts_seen:
             raise FusenError(
                 'The column "{name}" of {file} is empty. Choose the column that holds the text.',
-                name=self.names[text],
+                name=text,
                 file=source.name,
             )
 

@@ -34,7 +34,7 @@ def read(source: Source, separators: str = ",;\t|") -> Iterator[Document]:
     dialects.append({"delimiter": "\t", "quoting": csv.QUOTE_NONE})  # as scripts write TSV
     dialect = max(dialects, key=lambda each: _merit(source, each))
     table = Table(source, islice(_rows(source, dialect), bool(hint), None))
-    return table.documents() if table.names else iter(())
+    return table.documents(table.text_column()) if table.names else iter(())
 
 
 def read_tabs(source: Source) -> Iterator[Document]:

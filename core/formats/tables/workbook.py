@@ -28,21 +28,18 @@ _SPELLED = re.compile(r"_x(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")
 
 
 def read(source: Source) -> Iterator[Document]:
-    """The first sheet that has rows, and the others that have its text column."""
+    """The sheet that holds the texts, and every other that has its text column."""
     members(source)
     with unpacking(source):
         book = load_workbook(source.rewound(), read_only=True, data_only=True)
     with closing(book):
-        passed_over = None
-        for sheet in (each for each in book.worksheets if each.sheet_state == "visible"):
-            table = Table(source, _rows(source, sheet))
-            wanted = source.text_column or source.options.text_column
-            if table.names and (wanted is None or table.has(wanted)):
-                yield from table.documents()
-            elif table.names:
-                passed_over = passed_over or table
-        if passed_over and not source.text_column:
-            yield from passed_over.documents()  # which says what columns there are
+        sheets = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+        tables = [table for sheet in sheets if (table := Table(source, _rows(source, sheet))).names]
+        if tables:
+            text = max(tables, key=Table.promise).text_column()
+            for table in tables:
+                if table.has(text):
+                    yield from table.documents(text)
 
 
 def _rows(source: Source, sheet: Any) -> Iterator[tuple[int, Cells]]:

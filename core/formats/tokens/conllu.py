@@ -56,7 +56,7 @@ def _sentence(omits_o: bool, lines: list[str]) -> Sentence:
 
 
 def _written(token: Token, words: list[Token]) -> list[Token]:
-    """A token such as Bob's is cut into its words, whose tags may differ. Zum cannot be."""
+    """A token such as Bob's is cut into its words, whose tags may differ. "Zum" cannot be cut."""
     if "".join(word.form for word in words) == token.form:
         for word in words:
             word.notes = token.notes if word is words[-1] else {"SpaceAfter": "No"}

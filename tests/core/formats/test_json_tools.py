@@ -160,7 +160,7 @@ def test_label_studio_results(read, shown):
     results = [
         {"from_id": "a", "to_id": "b", "type": "relation", "direction": "left", "labels": ["r"]},
         about,
-        region("a", 0, 3),
+        region("a", "0", "3"),
         region("b", 8, 11, text="Bob") | {"meta": {"text": ["Which Bob?"]}},
         {"from_name": "tone", "value": {"choices": ["dry"]}},
     ]

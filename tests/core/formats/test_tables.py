@@ -95,7 +95,11 @@ def test_a_workbooks_sheets_and_cells(read):
         ["text", "day", "n"],
         ["a_x000D_b", datetime.date(2024, 1, 2), 0.1 + 0.2],
     ]
-    found = read(workbook(first, [["notes"], ["Not a text."]], [["n", "text"], [2.0, 7]]))
+    found = read(
+        workbook(
+            [["notes"], ["Not one of the texts, however long."]], first, [["n", "text"], [2.0, 7]]
+        )
+    )
     assert found == [
         Document("a\rb", meta={"day": "2024-01-02", "n": "0.3"}),
         Document("7", meta={"n": "2"}),
