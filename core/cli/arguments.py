@@ -56,6 +56,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
     train.add_argument(
         "--out", type=Path, help="the folder to write; needed unless INPUT is a project"
     )
+    train.add_argument("--layer", help="the project's layer that entities or labels learns from")
     train.add_argument("--dev", help="texts to tune on; by default every tenth of INPUT")
     train.add_argument("--epochs", type=_positive, help="the most rounds of training")
     train.add_argument("--seed", type=int, default=0)

@@ -4,17 +4,19 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
 from core.cli.console import Console
 from core.cli.inputs import opened
-from core.documents import Document, Status
-from core.errors import FusenError
+from core.documents import ENTITIES, Document, Kind, Status
+from core.errors import FusenError, Progress
 from core.formats import jsonl
 from core.tools import TOOLS, running, tool_named, training
 from core.tools.base import Tool
 from core.tools.engine import Engine
+from core.tools.finding import chosen_layer
 from core.tools.running import Result, Task
 
 if TYPE_CHECKING:
@@ -38,7 +40,7 @@ def run(given: Namespace, console: Console) -> None:
         engine = _engine(given, console, project)
         for results in running.run_tasks(engine, tasks, _in_language(documents, given), on_failure):
             if project:
-                results = _keep(project, tasks, results, failed)
+                results = _keep(engine, project, tasks, results, failed)
             for result in results:
                 marks = tuple(mark for found in result.marks.values() for mark in found)
                 record = jsonl.result_record(
@@ -59,23 +61,56 @@ def evaluate(given: Namespace, console: Console) -> None:
 
 
 def train(given: Namespace, console: Console) -> None:
-    tool, dev = _one_tool(given), None
-    if given.dev:
-        with opened(given.dev, given.format) as (documents, _):
-            dev = list(_in_language(documents, given))
+    tool, engine = _one_tool(given), Engine(console.report, may_download=True)
     with opened(given.input, given.format) as (documents, project):
-        if not project and not given.out:
+        if project and tool.learns and not given.out:
+            config = _learn(given, engine, project, tool.learns)
+        elif given.layer or (tool.learns and not tool.epochs):
+            raise FusenError(
+                "A layer is learned by entities or labels, in a project and without --out."
+            )
+        elif not project and not given.out:
             raise FusenError("Name a folder for the model with --out, or train on a project.")
-        corpus = list(_in_language(documents, given))
-        if project:
-            corpus = training.worked_on(tool, corpus)
-        plan = training.Plan(given.epochs or tool.epochs, given.seed, given.work)
-        engine = Engine(console.report, may_download=True)
-        model = training.train(engine, tool, corpus, dev, plan, out=given.out)
-        if project and not given.out:
-            project.keep_model(tool.name, model)
+        else:
+            config = _train_head(given, engine, tool, documents, project)
     console.say(f"The model is in {given.out or given.input}.")
-    print(json.dumps(model.config, ensure_ascii=False))
+    print(json.dumps(config, ensure_ascii=False))
+
+
+def _learn(given: Namespace, engine: Engine, project: "Project", kind: Kind) -> dict[str, Any]:
+    from core.tools import learning
+
+    name = given.layer or (ENTITIES if kind is Kind.SPAN else None)
+    scheme = project.scheme()
+    if name == ENTITIES and not scheme.layer(name):
+        raise FusenError("There are no annotated entities to learn from.")
+    layer = chosen_layer(scheme, kind, name)
+    for step in learning.learn(project.path, layer.name, engine, given.seed):
+        if not isinstance(step, Progress):
+            return project.model_config(layer.name)
+        engine.report(step)
+    raise FusenError('There are no marks on the layer "{layer}" to learn from.', layer=layer.name)
+
+
+def _train_head(
+    given: Namespace,
+    engine: Engine,
+    tool: Tool[Any],
+    documents: Iterable[Document],
+    project: "Project | None",
+) -> dict[str, Any]:
+    dev = None
+    if given.dev:
+        with opened(given.dev, given.format) as (held_back, _):
+            dev = list(_in_language(held_back, given))
+    corpus = list(_in_language(documents, given))
+    if project:
+        corpus = training.worked_on(tool, corpus)
+    plan = training.Plan(given.epochs or tool.epochs, given.seed, given.work)
+    model = training.train(engine, tool, corpus, dev, plan, out=given.out)
+    if project and not given.out:
+        project.keep_model(tool.name, model)
+    return model.config
 
 
 def _engine(given: Namespace, console: Console, project: "Project | None") -> Engine:
@@ -93,13 +128,16 @@ def _in_language(documents: Iterable[Document], given: Namespace) -> Iterator[Do
 
 
 def _keep(
-    project: "Project", tasks: list[Task], results: list[Result], failed: set[str]
+    engine: Engine, project: "Project", tasks: list[Task], results: list[Result], failed: set[str]
 ) -> list[Result]:
     """Store the suggestions, and return those that no person has settled yet."""
     from core.store.marks import without_settled
 
-    for layer in dict.fromkeys(task.tool.layer for task in tasks):
-        names = [task.tool.name for task in tasks if task.tool.layer == layer]
+    layers: dict[str, list[str]] = {}
+    for task in tasks:
+        with suppress(FusenError):  # A tool that has no layer has failed, and said why.
+            layers.setdefault(task.tool.layer_for(engine, task.options), []).append(task.tool.name)
+    for layer, names in layers.items():
         found = [(r.document, [mark for name in names for mark in r.marks[name]]) for r in results]
         # What an earlier run found stays where this one failed.
         project.suggest(layer, [each for each in found if each[1] or failed.isdisjoint(names)])

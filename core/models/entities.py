@@ -5,7 +5,6 @@ unit has a set of tags it may bear, and the loss is the negative log of their su
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,16 +16,14 @@ from torch import Tensor
 from core.documents import ENTITIES, Document, Mark
 from core.errors import FusenError
 from core.metrics.entities import score_entities
+from core.models.examples import by_sentence
 from core.models.heads import Head, Tagger, in_batches
+from core.models.lattice import BEGIN, LAST, UNIT, by_label, may_follow, outermost, parts_of
 from core.models.states import encode_corpus
 from core.models.training import Run, fit
 from core.models.units import Units, collate, pad, to_units
 from core.runtime.encoder import Encoder, Floats, Integers
-from core.text.offsets import moved
-from core.text.sentences import split_sentences
 
-# Tag 0 is outside; label n has the tags 1 + 4n + part.
-_BEGIN, _INSIDE, _LAST, _UNIT = range(4)
 _EMOJI = regex.compile(r"\p{Emoji_Presentation}|\p{Emoji}\uFE0F")
 Allowed = NDArray[np.bool_]  # [units, tags]
 
@@ -45,12 +42,22 @@ class EntityHead(Head):
         def infer(batch: list[Units]) -> Iterator[list[Mark]]:
             scores = self(batch).cpu().numpy()
             for text, row in zip(batch, scores, strict=True):
-                # The encoder takes an emoji for a rare letter of the name beside it.
-                for found in _EMOJI.finditer(text.encoded.text):
-                    row[text.within(*found.span()), 1:] = -np.inf
+                _rule_out_emoji(text, row)
             paths = best_paths(scores, np.array([len(text) for text in batch]))
             for text, row, path in zip(batch, scores, paths, strict=True):
                 yield list(self._marks(text, row, path[: len(text)].tolist()))
+
+        return in_batches(texts, [len(text) for text in texts], infer)
+
+    def read(self, texts: Sequence[Units]) -> list[tuple[Floats, Floats]]:
+        """Each text's hidden states and log-probabilities, for another model to build on."""
+
+        def infer(batch: list[Units]) -> Iterator[tuple[Floats, Floats]]:
+            hidden = self.tagger.hidden(collate(batch, self.device))
+            scores = torch.log_softmax(self.tagger.output(hidden), dim=-1)
+            for text, states, row in zip(batch, hidden.numpy(), scores.numpy(), strict=True):
+                _rule_out_emoji(text, row)
+                yield states[: len(text)], row[: len(text)]
 
         return in_batches(texts, [len(text) for text in texts], infer)
 
@@ -58,9 +65,9 @@ class EntityHead(Head):
         first = 0
         for unit, tag in enumerate(path):
             label, part = divmod(tag - 1, 4)
-            if tag and part in (_BEGIN, _UNIT):
+            if tag and part in (BEGIN, UNIT):
                 first = unit
-            if tag and part in (_LAST, _UNIT):
+            if tag and part in (LAST, UNIT):
                 # A span is as sure as its least sure unit.
                 score = np.exp(min(scores[at, path[at]] for at in range(first, unit + 1)))
                 start, end = int(text.spans[first, 0]), int(text.spans[unit, 1])
@@ -68,39 +75,31 @@ class EntityHead(Head):
 
     def allowed_tags(self, text: Units, sentence: Document) -> Allowed:
         allowed = np.zeros((len(text), 1 + 4 * len(self.labels)), dtype=np.bool_)
-        by_label = allowed[:, 1:].reshape(len(text), -1, 4)
+        tags = by_label(allowed)
         allowed[:, 0] = True
-        by_label[:, ~np.isin(self.labels, sentence.meta.get("labels", self.labels))] = True
-        taken = np.zeros(len(text), dtype=np.bool_)
-        # Tags cannot nest, so the outer of two annotations is the one learned.
-        for mark in sorted(sentence.marks, key=lambda mark: mark.span[0] - mark.span[1]):
-            units = text.within(*mark.span)
-            if units.stop <= units.start or taken[units].any():
-                continue
-            taken[units] = True
+        tags[:, ~np.isin(self.labels, sentence.meta.get("labels", self.labels))] = True
+        for mark, units in outermost(sentence.marks, text.spans):
             allowed[units] = False
             names = [name for name in (mark.label, *mark.details.get("or", ())) if name]
             labels = np.isin(self.labels, names or self.labels)
             if mark.label is None:
-                allowed[units, 0] = by_label[units, labels] = True
+                allowed[units, 0] = tags[units, labels] = True
                 continue
-            length = units.stop - units.start
-            parts = [_UNIT] if length == 1 else [_BEGIN, *[_INSIDE] * (length - 2), _LAST]
-            for unit, part in enumerate(parts, units.start):
-                by_label[unit, labels, part] = True
+            for unit, part in enumerate(parts_of(units.stop - units.start), units.start):
+                tags[unit, labels, part] = True
         return allowed
+
+
+def _rule_out_emoji(text: Units, scores: Floats) -> None:
+    """The encoder takes an emoji for a rare letter of the name beside it."""
+    for found in _EMOJI.finditer(text.encoded.text):
+        scores[text.within(*found.span()), 1:] = -np.inf
 
 
 def best_paths(scores: Floats, lengths: Integers) -> Integers:
     """The best well-formed tag sequence for each row of [texts, units, tags]."""
     count, longest, tags = scores.shape
-    part = np.append(_UNIT, np.arange(tags - 1) % 4)
-    label = np.append(-1, np.arange(tags - 1) // 4)
-    is_open, continues = part <= _INSIDE, (part == _INSIDE) | (part == _LAST)
-    may_follow = np.where(
-        continues[:, None], is_open & (label[:, None] == label), ~is_open
-    )  # [tag, previous]
-    penalty = np.where(may_follow, 0, -np.inf).astype(np.float32)
+    penalty = np.where(may_follow(tags), 0, -np.inf).astype(np.float32)
     # Padding, and one step past the end, can only be outside, which closes every span.
     padded = np.full((count, longest + 1, tags), -np.inf, dtype=np.float32)
     padded[:, :, 0] = 0
@@ -147,19 +146,6 @@ def train(encoder: Encoder, corpus: Sequence[Document], dev: Sequence[Document],
 
 
 def _sentences(documents: Sequence[Document]) -> Iterator[Document]:
-    """Each sentence as a document. An annotation that leaves its sentence becomes an open span."""
     for document in documents:
-        marks = sorted(document.annotations(ENTITIES), key=lambda mark: mark.span, reverse=True)
-        active: list[Mark] = []
-        for sentence in split_sentences(document.text, "en"):
-            active = [mark for mark in active if mark.span[1] > sentence.start]
-            while marks and marks[-1].span[0] < sentence.end:
-                active.append(marks.pop())
-            inside = (
-                mark
-                if sentence.start <= mark.span[0] and mark.span[1] <= sentence.end
-                else replace(mark, label=None)
-                for mark in active
-            )
-            shifted = tuple(moved(mark, -sentence.start) for mark in inside)
-            yield Document(sentence.text, meta=document.meta, marks=shifted)
+        for text, marks in by_sentence(document.text, document.annotations(ENTITIES)):
+            yield Document(text, meta=document.meta, marks=marks)

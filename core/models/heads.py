@@ -132,9 +132,12 @@ class Tagger(nn.Module):
         self.dropout = Dropout(dropout)
         self.output = nn.Linear(width, outputs)
 
-    def forward(self, batch: UnitBatch) -> Tensor:
-        hidden = self.reader(batch)
+    def hidden(self, batch: UnitBatch) -> Tensor:
+        hidden: Tensor = self.reader(batch)
         for layer in self.layers:
             hidden = hidden + layer(self.dropout(hidden), batch.mask)
-        scores: Tensor = self.output(self.dropout(hidden))
+        return hidden
+
+    def forward(self, batch: UnitBatch) -> Tensor:
+        scores: Tensor = self.output(self.dropout(self.hidden(batch)))
         return scores.float()

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
+from core.models.lattice import overlapping
 from core.runtime.encoder import Encoded, Integers
 from core.text.words import units
 
@@ -35,8 +36,7 @@ class Units:
 
     def within(self, start: int, end: int) -> slice:
         """The units that overlap a span of characters."""
-        first = self.spans[:, 1].searchsorted(start, side="right")
-        return slice(int(first), int(self.spans[:, 0].searchsorted(end)))
+        return overlapping(self.spans, start, end)
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,13 @@ from core.errors import FusenError
 from core.tools.base import Tool
 from core.tools.commas import Commas
 from core.tools.entities import Entities
+from core.tools.labels import Labels
 from core.tools.quality import Quality
 from core.tools.topics import Topics
 from core.tools.translate import Translate
 
 TOOLS: dict[str, Tool[Any]] = {
-    tool.name: tool for tool in (Entities(), Commas(), Translate(), Quality(), Topics())
+    tool.name: tool for tool in (Entities(), Commas(), Translate(), Quality(), Topics(), Labels())
 }
 
 

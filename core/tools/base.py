@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from core.documents import Document, Mark, TrainedModel
+from core.documents import Document, Kind, Mark, TrainedModel
 from core.errors import FusenError, Message
 from core.text.offsets import moved
 from core.text.sentences import Sentence
@@ -62,7 +62,12 @@ class Tool(ABC, Generic[Options]):
     options: type[Options]
     reads_whole_text: ClassVar[bool] = False
     epochs: ClassVar[int] = 0  # rounds of training; none for a tool that cannot be trained
+    learns: ClassVar[Kind | None] = None  # the kind of layer that it learns from in a project
     evaluated_with: ClassVar[Mapping[str, Any]] = {}  # defaults that differ when measuring
+
+    def layer_for(self, engine: Engine, options: Options) -> str:
+        """The layer that it marks with these options."""
+        return self.layer
 
     @abstractmethod
     def suggest(

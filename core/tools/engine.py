@@ -1,7 +1,7 @@
 """The models that are loaded, shared by every tool in one process."""
 
 import json
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -108,17 +108,28 @@ class Engine:
             assert self.project
             with Project(self.project) as project:
                 trained = project.trained_model(tool)
-            return (kind.load(trained), f"{self.project.stem}-{tool}") if trained else None
+            if not trained or is_learned(trained.config):
+                return None
+            return kind.load(trained), f"{self.project.stem}-{tool}"
 
         name = f"fusen-{tool}"
         if folder is None and self.project and (own := self.kept((tool, self.project), load_own)):
             return own
         if folder in (None, name):
-            path = RESOURCES / "weights" / tool
+            path = shipped_folder(tool)
         else:
             path = Path(str(folder))
             name = path.resolve().name
         return self.kept((tool, path), lambda: (kind.load(read_model(path)), name))
+
+
+def shipped_folder(tool: str) -> Path:
+    return RESOURCES / "weights" / tool
+
+
+def is_learned(config: Mapping[str, Any]) -> bool:
+    """Whether a project's model was learned from a layer, and is no head."""
+    return "reader" in config
 
 
 def read_model(folder: Path) -> TrainedModel:

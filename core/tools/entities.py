@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from core.documents import ENTITIES, Document, Mark, Status, TrainedModel
+from core.documents import ENTITIES, Document, Kind, Status, TrainedModel
 from core.errors import FusenError, message, phrase
 from core.metrics.entities import score_entities
 from core.runtime.catalogue import TAGGING_DEPTH
-from core.runtime.memo import Memo
 from core.text.languages import MAIN_LANGUAGES, language_name
 from core.tools.base import Findings, Passage, Scores, Suggest, Tool, option, sentences_of
 from core.tools.engine import Engine
+from core.tools.finding import entity_marker, head_marker, project_marker
 
 if TYPE_CHECKING:
     from core.models.training import Run
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class EntityOptions:
     model: str | None = option(None, "a folder written by `fusen train entities`")
+    layer: str | None = option(None, "another of the project's layers of spans")
 
 
 class Entities(Tool[EntityOptions]):
@@ -30,6 +31,10 @@ class Entities(Tool[EntityOptions]):
     )
     options = EntityOptions
     epochs = 6
+    learns = Kind.SPAN
+
+    def layer_for(self, engine: Engine, options: EntityOptions) -> str:
+        return options.layer or self.layer
 
     def suggest(
         self,
@@ -38,19 +43,19 @@ class Entities(Tool[EntityOptions]):
         options: EntityOptions,
         findings: Findings,
     ) -> None:
-        from core.models.entities import EntityHead
-
-        head, name = engine.head(EntityHead, self.name, options.model)
-
-        def compute(texts: list[str]) -> list[list[Mark]]:
-            return head.find(engine.units(texts))
-
-        find = engine.kept(head, lambda: Memo(compute))
+        layer = self.layer_for(engine, options)
+        if options.model:
+            marker = head_marker(engine, options.model)
+        elif layer == ENTITIES:
+            marker = entity_marker(engine)
+        else:
+            marker = project_marker(engine, Kind.SPAN, layer)
         placed = list(sentences_of(passages))
         for (passage, sentence), marks in zip(
-            placed, find([s.text for _, s in placed]), strict=True
+            placed, marker.find([s.text for _, s in placed]), strict=True
         ):
-            findings.add(passage, marks, model=name, at=sentence.start)
+            own = marks if layer == ENTITIES else [replace(mark, layer=layer) for mark in marks]
+            findings.add(passage, own, model=marker.name, at=sentence.start)
         for lang in sorted({sentence.lang for _, sentence in placed} - set(MAIN_LANGUAGES)):
             findings.remark(
                 message(
@@ -62,7 +67,9 @@ class Entities(Tool[EntityOptions]):
     def evaluate(
         self, engine: Engine, gold: Sequence[Document], options: EntityOptions, suggest: Suggest
     ) -> Scores:
-        if not any(document.annotations(ENTITIES) for document in gold):
+        layer = self.layer_for(engine, options)
+        gold = [_as_entities(document, layer) for document in gold]
+        if not any(document.marks for document in gold):
             raise FusenError("There are no annotated entities to compare with.")
         overall, by_label = score_entities(gold, suggest(gold))
         return overall.report() | {"labels": {k: v.report() for k, v in by_label.items()}}
@@ -74,6 +81,11 @@ class Entities(Tool[EntityOptions]):
 
         reviewed = ([_leave_open(document) for document in part] for part in (corpus, dev))
         return train(engine.encoder(TAGGING_DEPTH), next(reviewed), next(reviewed), run).save()
+
+
+def _as_entities(document: Document, layer: str) -> Document:
+    marks = (replace(mark, layer=ENTITIES) for mark in document.agreed() if mark.layer == layer)
+    return replace(document, marks=tuple(marks))
 
 
 def _leave_open(document: Document) -> Document:

@@ -40,7 +40,7 @@ def layers(record):
 def test_main_py_lists_the_tools():
     listed = subprocess.check_output([sys.executable, RESOURCES.parent / "main.py", "tools"])
     names = [line.split()[0] for line in listed.decode().splitlines()]
-    assert names == ["entities", "commas", "translate", "quality", "topics"]
+    assert names == ["entities", "commas", "translate", "quality", "topics", "labels"]
 
 
 def test_several_tools_share_one_record_for_each_document_and_no_text_goes_out(fusen, hub):

@@ -1,0 +1,97 @@
+"""Which model marks a project's layer: the one learned there, or else an entity head."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.documents import ENTITIES, Kind, Mark
+from core.errors import FusenError
+from core.runtime.memo import Memo
+from core.scheme import Layer, Scheme
+from core.tools.engine import Engine, is_learned
+
+if TYPE_CHECKING:
+    from core.models.learned import Learner
+    from core.store.project import Project
+
+# What suggestions give as their model.
+LEARNED = "fusen-learned"
+SHIPPED = f"fusen-{ENTITIES}"
+
+
+@dataclass(frozen=True)
+class Marker:
+    name: str
+    find: Callable[[Sequence[str]], list[list[Mark]]]  # in sentences, or in whole texts' openings
+
+
+def learned_model(engine: Engine, project: "Project", layer: str) -> "Learner | None":
+    """Read again whenever it has been retrained, by this process or another."""
+    if not is_learned(config := project.model_config(layer)):
+        return None
+    from core.tools import teaching
+
+    loaded: dict[str, Learner] = engine.kept((LEARNED, project.path), dict)
+    if layer not in loaded or loaded[layer].config != config:
+        if not (trained := project.trained_model(layer)):
+            return None
+        loaded[layer] = teaching.load(trained)
+    return loaded[layer]
+
+
+def learned_marker(engine: Engine, model: "Learner") -> Marker:
+    from core.tools.teaching import readings_for
+
+    return Marker(LEARNED, lambda texts: model.find(readings_for(engine, model, texts)))
+
+
+def head_marker(engine: Engine, folder: str | None = None) -> Marker:
+    from core.models.entities import EntityHead
+
+    head, name = engine.head(EntityHead, ENTITIES, folder)
+    find: Memo[str, list[Mark]]
+    find = engine.kept(head, lambda: Memo(lambda texts: head.find(engine.units(texts))))
+    return Marker(name, find)
+
+
+def entity_marker(engine: Engine) -> Marker:
+    if engine.project:
+        from core.store.project import Project
+
+        with Project(engine.project) as project:
+            if model := learned_model(engine, project, ENTITIES):
+                return learned_marker(engine, model)
+    return head_marker(engine)
+
+
+def project_marker(engine: Engine, kind: Kind, name: str | None) -> Marker:
+    """For a tool: what the engine's project has learned on a layer."""
+    from core.store.project import Project
+
+    with Project(project_path(engine)) as project:
+        layer = chosen_layer(project.scheme(), kind, name)
+        model = learned_model(engine, project, layer.name)
+    if model is None:
+        raise FusenError(
+            'Nothing has been learned on the layer "{layer}" yet. Train it first.', layer=layer.name
+        )
+    return learned_marker(engine, model)
+
+
+def project_path(engine: Engine) -> Path:
+    if engine.project is None:
+        raise FusenError("This needs a model trained in a project. Name one with --project.")
+    return engine.project
+
+
+def chosen_layer(scheme: Scheme, kind: Kind, name: str | None) -> Layer:
+    """With no name, the first of its kind."""
+    for layer in scheme.layers:
+        if layer.kind is kind and name in (None, layer.name):
+            return layer
+    if kind is Kind.SPAN:
+        raise FusenError('The project has no layer of spans called "{layer}".', layer=name)
+    if name:
+        raise FusenError('The project has no layer of text labels called "{layer}".', layer=name)
+    raise FusenError("The project has no layer of text labels.")

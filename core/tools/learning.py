@@ -1,0 +1,252 @@
+"""Learning as people work: the jobs that retrain a layer's model, pre-mark texts and rank them.
+
+Importing this loads no model library. A job yields None to say that it is still working.
+"""
+
+import time
+import zlib
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from core.documents import ENTITIES, Document, Kind, Mark, Status
+from core.errors import FusenError, Progress
+from core.runtime.catalogue import EMBEDDER, ENCODER, Pretrained
+from core.scheme import Layer
+from core.store import queue
+from core.store.marks import place
+from core.store.project import Project
+from core.text.offsets import moved
+from core.text.sentences import split_sentences
+from core.tools.base import Passage
+from core.tools.engine import Engine, is_learned
+from core.tools.finding import LEARNED, SHIPPED, Marker, head_marker, learned_marker, learned_model
+from core.tools.running import in_passages
+
+if TYPE_CHECKING:
+    from core.models.learned import Learner
+
+Event = TypeVar("Event")
+
+_NEEDS = {Kind.SPAN: (ENCODER,), Kind.DOCUMENT: (EMBEDDER,)}
+_PAUSE_EVERY = 0.25  # seconds
+_PAGE = 500  # texts read at once, unless they are long
+_PAGE_CHARACTERS = 200_000
+_MOST_READ = 20_000_000  # characters that one job reads
+_PASSAGE = 1000  # characters marked between pauses
+_REDRAW = 1.2  # the curve is drawn again when the finished texts have grown by this much
+POOL = 400  # texts ranked
+_FIRST_RANKING = 50  # of them, so that a queue is ready before all are encoded
+NEW_POOL_EVERY = 50  # texts worked on
+_GLANCE = 300  # characters of a text whose sentences stand for it in the queue
+
+
+@dataclass(frozen=True)
+class Learned:
+    curve: list[tuple[int, float]]  # texts learned from, and F1 on finished texts held back
+    examples: int  # sentences on a span layer, texts on a document layer
+
+
+def needs(layer: Layer) -> tuple[Pretrained, ...]:
+    """Nothing for a kind of layer that is not learned."""
+    return _NEEDS.get(layer.kind, ())
+
+
+def retrain(path: Path, layer_name: str, engine: Engine) -> Iterator[Learned | None]:
+    return _paced(learn(path, layer_name, engine))
+
+
+def learn(
+    path: Path, layer_name: str, engine: Engine, seed: int = 0
+) -> Iterator[Learned | Progress]:
+    """`retrain`, saying how far it is. The model is kept before a new curve is drawn."""
+    from core.tools import teaching
+
+    with Project(path) as project:
+        layer, before = _layer(project, layer_name), project.model_config(layer_name)
+        most = teaching.MOST_EXAMPLES[layer.kind] if layer else 0
+        ids = queue.worked_on(project, layer_name, most) if layer else []
+    prepared = None
+    if layer:
+        examples = yield from teaching.gather(_documents(path, ids), layer)
+        prepared = yield from teaching.prepare(engine, layer, examples)
+    if not prepared:
+        if is_learned(before):
+            with Project(path) as project:
+                project.drop_model(layer_name)
+        return
+    config, lessons = prepared
+    trained = (yield from teaching.fit(config, lessons, seed)).save()
+
+    def keep(curve: dict[str, Any]) -> None:
+        # The stamp tells other processes that theirs is no longer the model.
+        kept = config | curve | {"stamp": zlib.crc32(trained.weights)}
+        with Project(path) as project:
+            project.keep_model(layer_name, replace(trained, config=kept))
+
+    finished = teaching.finished_texts(lessons)
+    is_alike = all(before.get(key) == config[key] for key in ("labels", "edition"))
+    drawn_at = before.get("curve_texts", 0) if is_alike else 0
+    curve = before.get("curve", []) if drawn_at <= len(finished) and is_alike else []
+    keep({"curve": curve, "curve_texts": drawn_at if curve else 0})
+    if not curve or len(finished) >= _REDRAW * drawn_at:
+        fresh = yield from teaching.draw_curve(config, lessons)
+        if fresh or curve:
+            curve = fresh
+            keep({"curve": curve, "curve_texts": len(finished)})
+    yield Learned([(texts, score) for texts, score in curve], len(lessons))
+
+
+def premark(
+    path: Path, layer_name: str, ids: Iterable[int], engine: Engine
+) -> Iterator[int | None]:
+    """Suggestions from anywhere else, such as an imported file, stay, and go before the model's."""
+    from core.models.examples import opening
+
+    for document_id in ids:
+        with Project(path) as project:
+            layer, document = _layer(project, layer_name), project.bare_document(document_id)
+            model = _model(engine, project, layer_name)
+            own_head = project.model_config(ENTITIES)
+        if not layer or not document:
+            continue
+        marker = learned_marker(engine, model) if model else _head(engine, path, layer, own_head)
+        for passage in _passages(document, by_sentence=bool(marker) and layer.kind is Kind.SPAN):
+            placed = [(sentence.start, sentence.text) for sentence in passage.sentences]
+            if layer.kind is Kind.DOCUMENT and document.text.strip():
+                placed = [(0, opening(document.text))]
+            marks = list(_marks(marker, layer, placed)) if marker else []
+            if not _store(path, layer, passage, marks):
+                yield None
+                break
+            yield document_id
+
+
+def _head(engine: Engine, path: Path, layer: Layer, own: dict[str, Any]) -> Marker | None:
+    """The project's BiLSTM or the shipped one, if it knows any of the layer's labels."""
+    from core.tools.reading import shipped_names
+
+    known = (own if own and not is_learned(own) else shipped_names()[0]).get("labels", ())
+    if layer.name != ENTITIES or layer.kind is not Kind.SPAN or not any(map(layer.label, known)):
+        return None
+    engine.project = path
+    return head_marker(engine)
+
+
+def _passages(document: Document, *, by_sentence: bool) -> Iterator[Passage]:
+    sentences = split_sentences(document.text, "en") if by_sentence else []
+    return in_passages(Passage(document, "", sentences, range(len(document.text) + 1)), _PASSAGE)
+
+
+def _marks(marker: Marker, layer: Layer, placed: Sequence[tuple[int, str]]) -> Iterator[Mark]:
+    for (start, _), marks in zip(placed, marker.find([text for _, text in placed]), strict=True):
+        for mark in marks:
+            if layer.label(mark.label):
+                yield replace(moved(mark, start), layer=layer.name, model=marker.name)
+
+
+def _store(path: Path, layer: Layer, passage: Passage, found: Sequence[Mark]) -> bool:
+    """False if the text has changed meanwhile."""
+    document, within = passage.document, passage.within
+    ours = (LEARNED, SHIPPED, f"{path.stem}-{ENTITIES}")
+    with Project(path) as project:
+        assert document.id
+        touching = (within.start, within.stop) if layer.kind is Kind.SPAN else None
+        there = [mark for mark in project.marks(document.id, touching) if mark.layer == layer.name]
+        foreign = [m for m in there if m.status is Status.SUGGESTED and m.model not in ours]
+        accepted = [mark for mark in there if mark.status is Status.ACCEPTED]
+        # One that a person's mark settles is stored all the same, and so is there after an undo.
+        new = [
+            mark
+            for mark in found
+            if not any(_clash(layer, mark, other) for other in foreign)
+            if not any(_clash(layer, mark, a) and place(a) != place(mark) for a in accepted)
+        ]
+        staying = [mark for mark in foreign if mark.span[0] in within]
+        try:
+            project.suggest(layer.name, [(document, staying + new)], within)
+        except FusenError:
+            now = project.bare_document(document.id)
+            if now and now.text == document.text:
+                raise
+            return False
+    return True
+
+
+def _clash(layer: Layer, mark: Mark, other: Mark) -> bool:
+    if layer.kind is Kind.DOCUMENT:
+        return layer.is_exclusive or mark.label == other.label
+    return mark.span[0] < other.span[1] and other.span[0] < mark.span[1]
+
+
+def rank(path: Path, layer_name: str, engine: Engine) -> Iterator[bool | None]:
+    return _paced(_rank(path, layer_name, engine))
+
+
+def _rank(path: Path, layer_name: str, engine: Engine) -> Iterator[bool | Progress]:
+    from core.tools import teaching
+
+    with Project(path) as project:
+        layer, model = _layer(project, layer_name), _model(engine, project, layer_name)
+        if not layer or not model:
+            queue.rank(project, layer_name, {})
+            return
+        # A pool that stays a while has its states kept, and one that stays for ever runs dry.
+        seed = len(queue.worked_on(project, layer_name, 100 * NEW_POOL_EVERY)) // NEW_POOL_EVERY
+        ids = queue.sample_unfinished(project, layer_name, POOL, seed)
+    glances: dict[int, list[str]] = {}
+    for part in filter(None, (ids[:_FIRST_RANKING], ids[_FIRST_RANKING:])):
+        for document in _documents(path, part):
+            glances[document.id or 0] = glance(document.text, layer)
+        usefulness = yield from teaching.usefulness(engine, model, list(glances.values()))
+        with Project(path) as project:
+            queue.rank(project, layer_name, dict(zip(glances, usefulness, strict=True)))
+        yield True
+
+
+def glance(text: str, layer: Layer) -> list[str]:
+    from core.models.examples import opening
+
+    if layer.kind is Kind.DOCUMENT:
+        return [opening(text)] if text.strip() else []
+    sentences = split_sentences(opening(text), "en")
+    return [each.text for each in sentences if each.end <= _GLANCE or each is sentences[0]]
+
+
+def _layer(project: Project, name: str) -> Layer | None:
+    layer = project.scheme().layer(name)
+    return layer if layer and needs(layer) else None
+
+
+def _model(engine: Engine, project: Project, layer: str) -> "Learner | None":
+    with suppress(FusenError):  # One that cannot be used is replaced at the next retraining.
+        return learned_model(engine, project, layer)
+    return None
+
+
+def _documents(path: Path, ids: Sequence[int]) -> Iterator[Document]:
+    """A page at a time, with the project closed in between."""
+    room = _MOST_READ
+    while ids and room > 0:
+        page, size = [], 0
+        with Project(path) as project:
+            for document in project.documents(ids[:_PAGE]):
+                page.append(document)
+                if (size := size + len(document.text)) > _PAGE_CHARACTERS:
+                    break
+        ids = ids[ids.index(page[-1].id) + 1 if size > _PAGE_CHARACTERS else _PAGE :]
+        room -= size
+        yield from page
+
+
+def _paced(steps: Iterator[Event | Progress]) -> Generator[Event | None]:
+    """Steps come by the hundred, and each yield is a message to the window."""
+    last = time.monotonic()
+    for step in steps:
+        if not isinstance(step, Progress):
+            yield step
+        elif time.monotonic() - last > _PAUSE_EVERY:
+            yield None
+            last = time.monotonic()
