@@ -47,7 +47,7 @@ _DROPOUT = 0.4
 _STATE_SIZE = 0.1  # of each of hundreds of dimensions, where a clue is 1
 _MISS, _FALSE_MARK = 2.2, 0.9  # margins
 _RARITY = -4.0  # the log-odds of a span before any example
-_UNMARKED_PER_MARK = 0.5
+_UNMARKED_PER_MARK = 0.5  # the bound: spans expected in open text for each decision there
 _LOOSER = 0.03  # and so many more for each finished sentence, since those show what is outside
 _SURE_AFTER = 10  # finished sentences; unfinished ones count for a thirtieth
 _LEAST_PROBABILITY = 0.4
@@ -86,18 +86,15 @@ class SpanCRF(Learner):
         self._tags = 1 + 4 * len(self.labels)
 
     @cached_property
-    def _sharing(self) -> tuple[Floats, Floats, Floats]:
-        """[scores, tags]: what a unit's scores add to its own tags, the next's and the last's."""
+    def _sharing(self) -> list[Floats]:
+        """[scores, tags]: what a unit's scores add to its own tags, and to each neighbour's."""
         part = np.append(-1, np.arange(self._tags - 1) % 4)
         label = np.append(-1, np.arange(self._tags - 1) // 4)
         inside, first, last = part >= 0, np.isin(part, (BEGIN, UNIT)), np.isin(part, (LAST, UNIT))
         each = label == np.arange(len(self.labels))[:, None]
         own = [inside, first, last, 0.7 * each, 0.25 * each * first, 0.25 * each * last]
         onward, back = ([0.7 * edge, 0.7 * inside, 0.35 * each * edge] for edge in (first, last))
-        own_tags, next_tags, last_tags = (
-            np.vstack(r, dtype=np.float32) for r in (own, onward, back)
-        )
-        return own_tags, next_tags, last_tags
+        return [np.vstack(rows, dtype=np.float32) for rows in (own, onward, back)]
 
     @cached_property
     def _phrasebook(self) -> Phrasebook:
@@ -192,12 +189,11 @@ class SpanCRF(Learner):
         rng = np.random.default_rng(seed)
         finished = sum(example.is_finished for example, _ in lessons)
         self._start(lessons, finished)
-        per_mark, batches = _UNMARKED_PER_MARK + _LOOSER * finished, []
+        batches = []
         for chosen in by_length([len(reading["spans"]) for _, reading in lessons], _BATCH):
-            batch = self._batch([lessons[index][1] for index in chosen])
-            batches.append(
-                (batch, self._answers([lessons[index] for index in chosen], batch, per_mark))
-            )
+            own = [lessons[index] for index in chosen]
+            batch = self._batch([reading for _, reading in own])
+            batches.append((batch, self._answers(own, batch, finished)))
             yield
         passes = max(min(_PASSES, _USUAL_STEPS / len(batches)), _FEWEST_PASSES)
         steps = max(round(passes * len(batches)), _FEWEST_STEPS)
@@ -218,7 +214,8 @@ class SpanCRF(Learner):
                     scores + answers.allowed - penalty * answers.open_starts
                 )
                 excess = float((right * answers.open_starts).sum()) / answers.bound - 1
-                penalty = max(0.0, penalty + min(excess, 2))
+                if answers.open_starts.any():
+                    penalty = max(0.0, penalty + min(excess, 2))
             else:
                 right = (answers.allowed == 0).astype(np.float32)
             errors = batch.lattice.marginals(scores + answers.margins) - right
@@ -248,29 +245,27 @@ class SpanCRF(Learner):
             "clue_weights": np.zeros((len(clues), len(self._sharing[0])), np.float32),
         }
 
-    def _answers(self, lessons: Sequence[Lesson], batch: _Batch, per_mark: float) -> _Answers:
+    def _answers(self, lessons: Sequence[Lesson], batch: _Batch, finished: int) -> _Answers:
         allowed = np.vstack([self._allowed(example, each["spans"]) for example, each in lessons])
-        is_open = allowed.sum(1) > 1
-        is_partial = bool(is_open.any())
-        starts = np.zeros(self._tags, dtype=np.float32)
-        by_label(starts[None])[..., [BEGIN, UNIT]] = 1
-        # A string that is marked elsewhere is never one too many.
-        for (example, reading), at in zip(lessons, batch.lattice.firsts, strict=True):
-            for span in () if example.is_finished else self._phrasebook.occurrences(reading):
-                is_open[at + span.first] = False
-        open_starts = is_open[:, None] * starts
         forbidden = np.where(allowed, 0, _FORBIDDEN).astype(np.float32)
         margins = ~allowed * np.where(allowed[:, :1], _FALSE_MARK, _MISS).astype(np.float32)
-        # Only positives are there to be missed in an unfinished text, so a margin would bias it.
-        sizes = [len(reading["spans"]) for _, reading in lessons]
-        is_unfinished = np.repeat([not example.is_finished for example, _ in lessons], sizes)
-        margins[is_unfinished] = 0
-        # The names that the shipped head finds there are never too many.
+        open_starts, bound = np.zeros_like(margins), 0.0
+        for (example, reading), at in zip(lessons, batch.lattice.firsts, strict=True):
+            if example.is_finished:
+                continue
+            units = slice(at, at + len(reading["spans"]))
+            margins[units] = 0  # There are only positives to miss, so a margin would bias it.
+            is_open = allowed[units].sum(1) > 1
+            # A string that is marked elsewhere is never one too many,
+            is_open[[span.first for span in self._phrasebook.occurrences(reading)]] = False
+            by_label(open_starts[units])[..., [BEGIN, UNIT]] = is_open[:, None, None]
+            for mark in example.accepted + example.rejected:
+                bound += _UNMARKED_PER_MARK * (mark.label not in self._names) + _LOOSER * finished
+        # nor is a name that the shipped head finds.
         found = by_label(batch.lattice.marginals(batch.prior + forbidden) * open_starts)
-        marks = (m for example, _ in lessons if not example.is_finished for m in example.accepted)
-        bound = per_mark * sum(mark.label not in self._names for mark in marks)
-        bound += found[:, np.isin(self.labels, self._names)].sum()
-        return _Answers(forbidden, margins, open_starts, max(float(bound), 0.1), is_partial)
+        bound += float(found[:, np.isin(self.labels, self._names)].sum())
+        is_partial = bool(allowed.sum() > len(allowed))
+        return _Answers(forbidden, margins, open_starts, max(bound, 0.1), is_partial)
 
     def _allowed(self, example: Example, spans: Integers) -> np.ndarray:
         """[units, tags]: the tags that each unit may bear, for all that people have said."""

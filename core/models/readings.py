@@ -56,7 +56,7 @@ def read_sentence(text: "Units", names: tuple[Floats, Floats] | None = None) -> 
 def read_text(text: str, vector: Floats) -> Reading:
     """Its clues are its units and their pairs: words in English, characters in Japanese."""
     plain = unicodedata.normalize("NFKC", text).casefold()
-    terms = [plain[start:end] for start, end in units(plain)]
+    terms = [plain[start:end] for start, end in units(plain)] or [plain]
     clues, counts = np.unique(
         _hashed(chain(terms, map(" ".join, pairwise(terms)))), return_counts=True
     )

@@ -18,7 +18,7 @@ from core.models.readings import Reading, clue_matrix, joined
 from core.runtime.encoder import Floats
 
 _RIDGE = 0.1
-_MEANING = 0.25  # the share of likeness that the sentence vectors decide
+_MEANING = 0.15  # the share of likeness that the sentence vectors decide
 _MOST_CLUES = 50_000
 _ROWS_A_STEP = 200
 _LEAST_SCORE = 0.5
@@ -67,8 +67,11 @@ class TextRidge(Learner):
         sizes = np.array([len(each["clues"]) for each in readings])
         frequencies = 1 + np.log(joined(readings, "counts"), dtype=np.float32)
         clues = clue_matrix(self.arrays["clues"], joined(readings, "clues"), sizes, frequencies)
+        # Unknown clues count as rare ones, or a text that shared only "the" would look alike.
+        every = np.add.reduceat(frequencies**2, sizes.cumsum() - sizes)
+        unknown = (every - clues.power(2).sum(1)).clip(min=0) * self.arrays["rarity"].max() ** 2
         clues.data *= self.arrays["rarity"][clues.indices]
-        lengths = np.sqrt(clues.power(2).sum(1) / (1 - _MEANING))
+        lengths = np.sqrt((clues.power(2).sum(1) + unknown) / (1 - _MEANING))
         clues.data /= lengths.repeat(np.diff(clues.indptr))
         return states * _MEANING**0.5, clues
 
@@ -105,8 +108,8 @@ class TextRidge(Learner):
 
     def _threshold(self, targets: Floats, left_out: Floats) -> float:
         """`left_out` is how each example would score had it not been one."""
-        if targets.all():  # With no negative, a text must be as typical as most of the positives.
-            return max(_LEAST_SCORE, float(np.median(left_out)) if len(targets) else 0)
+        if targets.all():  # With no negative, a text must be more typical than most positives.
+            return max(_LEAST_SCORE, float(np.quantile(left_out, 0.75)) if len(targets) else 0)
         if self._is_exclusive:
             return 0.1
         # Ridge shrinks a rare label's scores, so halfway between the two kinds can be well below ½.
