@@ -8,7 +8,7 @@ from core.documents import COMMAS, NOTES, TOPICS, TRANSLATION, Kind
 
 UNLABELLED = (COMMAS, TRANSLATION, NOTES)  # layers whose labels are not for people to define
 KEYS = "1234567890"
-_HUES = (215, 22, 150, 275, 335, 188, 46, 100, 305, 0, 245, 75)  # neighbours far apart
+HUES = (215, 22, 150, 275, 335, 188, 46, 100, 305, 0, 245, 75)  # neighbours far apart
 
 
 def _new_uid() -> str:
@@ -53,7 +53,7 @@ class Layer:
         """Add the labels that it lacks, each with a colour and a key that are still free."""
         labels = {label.name: label for label in self.labels}
         hues, keys = ({getattr(each, part) for each in self.labels} for part in ("hue", "key"))
-        free_hues = (hue for hue in _HUES if hue not in hues)
+        free_hues = (hue for hue in HUES if hue not in hues)
         free_keys = (key for key in KEYS if key not in keys)
         for name in names:
             if name not in labels:

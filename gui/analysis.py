@@ -123,7 +123,10 @@ class Analyser(QObject):
             self.jobs.cancel(slot)
         self._timer.stop()
         self.states = {tool: State() for tool in _SLOTS}
-        if len(document.text) > LONGEST_ANALYSED:
+        if not session.home.has_suggestions:
+            switched_off = Trouble(message("Suggestions are switched off in this share."))
+            self.states = {tool: State(troubles=[switched_off]) for tool in _SLOTS}
+        elif len(document.text) > LONGEST_ANALYSED:
             too_long = message(
                 "Suggestions are made here for up to {limit:,} characters. "
                 "For a longer text, use the command `fusen run`.",

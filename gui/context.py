@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal
 
 from gui.analysis import Analyser
+from gui.annotating.desk import Desk
+from gui.annotating.learner import Learner
 from gui.downloads import Downloads
 from gui.preferences import Preferences
 from gui.session import Session
@@ -21,6 +23,8 @@ class Notices(QObject):
 class Context:
     session: Session
     analyser: Analyser
+    desk: Desk
+    learner: Learner
     downloads: Downloads
     preferences: Preferences
     notices: Notices

@@ -3,78 +3,113 @@
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog
 
+from core.documents import Document
 from core.errors import FusenError
-from core.files import PROJECT_SUFFIX, is_database
+from core.files import PROJECT_SUFFIX, data_folder, is_project
 from core.formats import read_file, write_file
+from core.store import labels
+from gui.annotating.dialogs.importing import ImportDialog
+from gui.annotating.dialogs.projects import ask_for_project
+from gui.annotating.dialogs.team import load_labels
 from gui.language import tr
-from gui.session import Session
 
-_LARGEST_FILE = 20 * 10**6  # bytes
-_MOST_TEXTS = 200
+if TYPE_CHECKING:
+    from gui.window import Window
+
+_LARGEST_DRAFT = 20 * 10**6  # bytes
+_MOST_DRAFTS = 200
 
 
-def open_files(session: Session, paths: Sequence[Path]) -> None:
-    """A project is opened, and the texts of any other file become drafts."""
+def open_files(window: "Window", paths: Sequence[Path]) -> None:
+    """A project is opened. Texts are imported in Annotate, and elsewhere become drafts if few."""
+    session, corpus = window.session, []
     with session.reported():
         for path in paths:
-            if path.suffix.lower() == PROJECT_SUFFIX or is_database(path):
-                session.open_project(path)
-                continue
-            is_small = not path.is_file() or path.stat().st_size <= _LARGEST_FILE
-            documents = list(islice(read_file(path), _MOST_TEXTS + 1)) if is_small else []
-            if not is_small or len(documents) > _MOST_TEXTS:
-                raise FusenError(
-                    "{file} has over {size} MB or {count} texts. "
-                    "Bring it into a project with `fusen import`.",
-                    file=path.name,
-                    size=_LARGEST_FILE // 10**6,
-                    count=_MOST_TEXTS,
-                )
-            if not any(document.text for document in documents):
-                raise FusenError("{file} holds no text.", file=path.name)
-            session.add_drafts(documents)
+            if is_project(path):
+                _open_project(window, path)
+            elif path.suffix.lower() == labels.SUFFIX:
+                if not session.project:
+                    raise FusenError("Open your project first, and then this file of labels.")
+                window.show_workspace(window.annotating)
+                load_labels(window.context, path)
+            elif window.is_annotating or (drafts := _as_drafts(path)) is None:
+                corpus.append(path)
+            else:
+                window.show_workspace(window.trying)
+                session.add_drafts(drafts)
+        if corpus:
+            _import(window, corpus, is_new=not (window.is_annotating and session.project))
 
 
-def ask_to_open(session: Session, parent: QWidget) -> None:
-    kinds = (
-        f"{tr('Projects and texts')} (*{PROJECT_SUFFIX} *.txt *.md *.jsonl);;{tr('All files')} (*)"
+def ask_to_open(window: "Window") -> None:
+    patterns = (
+        f"*{PROJECT_SUFFIX} *{labels.SUFFIX} *.txt *.md *.jsonl *.docx *.pdf *.csv *.tsv *.xlsx"
     )
-    if name := QFileDialog.getOpenFileName(parent, tr("Open"), _folder(session), kinds)[0]:
-        open_files(session, [Path(name)])
+    kinds = f"{tr('Projects and texts')} ({patterns});;{tr('All files')} (*)"
+    if name := QFileDialog.getOpenFileName(window, tr("Open"), _folder(window), kinds)[0]:
+        open_files(window, [Path(name)])
 
 
-def ask_to_save(session: Session, parent: QWidget) -> None:
-    proposed = (
-        session.project.path
-        if session.project
-        else Path.home() / f"{tr('My project')}{PROJECT_SUFFIX}"
-    )
-    name, _ = QFileDialog.getSaveFileName(
-        parent,
-        tr("Name a new project, or pick one to add this text to"),
-        str(proposed),
-        f"{tr('Fusen projects')} (*{PROJECT_SUFFIX})",
-        options=QFileDialog.Option.DontConfirmOverwrite,  # nothing is overwritten
-    )
-    if name:
-        session.save_to(
-            Path(name if name.lower().endswith(PROJECT_SUFFIX) else name + PROJECT_SUFFIX)
-        )
+def ask_to_import(window: "Window", *, is_new: bool) -> None:
+    if names := QFileDialog.getOpenFileNames(window, tr("Choose the texts"), _folder(window))[0]:
+        _import(window, [Path(name) for name in names], is_new=is_new)
 
 
-def ask_to_export(session: Session, parent: QWidget) -> None:
-    proposed = Path(_folder(session)) / f"{session.home.path.stem}.jsonl"
-    if name := QFileDialog.getSaveFileName(parent, tr("Export"), str(proposed), "JSONL (*.jsonl)")[
+def ask_for_folder(window: "Window") -> None:
+    if name := QFileDialog.getExistingDirectory(window, tr("Choose the texts"), _folder(window)):
+        _import(window, [Path(name)], is_new=not window.session.project)
+
+
+def ask_to_save(window: "Window") -> None:
+    project = window.session.project
+    proposed = project.path if project else Path.home() / f"{tr('My project')}{PROJECT_SUFFIX}"
+    if path := ask_for_project(
+        window, tr("Name a new project, or pick one to add this text to"), proposed
+    ):
+        window.session.save_to(path)
+
+
+def ask_to_export(window: "Window") -> None:
+    session = window.session
+    proposed = Path(_folder(window)) / f"{session.home.path.stem}.jsonl"
+    if name := QFileDialog.getSaveFileName(window, tr("Export"), str(proposed), "JSONL (*.jsonl)")[
         0
     ]:
         with session.reported():
-            write_file(
-                Path(name), [session.document] if session.is_draft else session.home.documents()
-            )
+            documents = [session.document] if session.is_draft else session.home.documents()
+            write_file(Path(name), documents, "fusen")
 
 
-def _folder(session: Session) -> str:
-    return str(session.project.path.parent if session.project else Path.home())
+def _open_project(window: "Window", path: Path) -> None:
+    project = window.session.switch_to(path, create=False)
+    texts = project.openings(limit=2)
+    if window.is_annotating or project.share or len(texts) != 1:
+        window.show_workspace(window.annotating)
+    else:
+        window.show_workspace(window.trying)
+        window.session.show(project, texts[0][0])
+
+
+def _as_drafts(path: Path) -> list[Document] | None:
+    if path.is_dir() or (path.is_file() and path.stat().st_size > _LARGEST_DRAFT):
+        return None
+    documents = list(islice(read_file(path), _MOST_DRAFTS + 1))
+    if not any(document.text for document in documents):
+        raise FusenError("{file} holds no text.", file=path.name)
+    return documents if len(documents) <= _MOST_DRAFTS else None
+
+
+def _import(window: "Window", paths: Sequence[Path], *, is_new: bool) -> None:
+    window.show_workspace(window.annotating)
+    ImportDialog(window.context, window, paths, is_new=is_new)
+
+
+def _folder(window: "Window") -> str:
+    project = window.session.project
+    return str(
+        project.path.parent if project and project.path.parent != data_folder() else Path.home()
+    )

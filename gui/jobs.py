@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
 
 from core.runtime.worker import Ended, Job, Worker
 from core.tools.engine import Engine
@@ -24,6 +25,10 @@ class Jobs(QObject):
     ) -> None:
         self._listeners[slot] = (self.worker.submit(slot, job, rank), listener)
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._listeners)
+
     def is_running(self, slot: str) -> bool:
         return slot in self._listeners
 
@@ -42,4 +47,5 @@ class Jobs(QObject):
             _, listener = (
                 self._listeners.pop(slot) if isinstance(event, Ended) else self._listeners[slot]
             )
-            listener(event)
+            if isValid(getattr(listener, "__self__", self)):  # Its widget may have been closed.
+                listener(event)

@@ -4,10 +4,11 @@ import zlib
 
 from PySide6.QtGui import QColor
 
-from core.documents import Mark
+from core.documents import Mark, Status
 from core.errors import phrase
 from core.runtime.catalogue import ENCODER, TRANSLATORS, Kind, Pretrained
 from core.text.languages import LANGUAGES
+from gui.editor.shapes import tag_text
 from gui.language import tr
 from gui.theme import Theme
 
@@ -43,6 +44,12 @@ def entity_colour(label: str, theme: Theme) -> QColor:
     return theme.hue(
         ENTITY_LABELS[label][1] if label in ENTITY_LABELS else zlib.crc32(label.encode()) % 360
     )
+
+
+def entity_look(theme: Theme, mark: Mark) -> tuple[str, QColor]:
+    name = tag_text(entity_name(mark.label or "?"))
+    is_accepted = mark.status is Status.ACCEPTED
+    return f"✓ {name}" if is_accepted else name, entity_colour(mark.label or "", theme)
 
 
 def topic_name(mark: Mark, lang: str) -> str:

@@ -17,15 +17,17 @@ from core.errors import FusenError, Message, message, phrase
 from core.files import data_folder
 from core.formats import LONGEST_DOCUMENT
 from core.store import corpus, edits
+from core.store.decisions import seen
 from core.store.history import Step
 from core.store.marks import without_settled
 from core.store.project import Project
 from core.text.offsets import Splice
+from gui.keeper import Keeper
 from gui.preferences import Preferences
 
 Arguments = ParamSpec("Arguments")
 
-_PAUSE_IN_TYPING = 2.0  # seconds; a longer one starts a new undo step
+PAUSE_IN_TYPING = 2.0  # seconds; a longer one starts a new undo step
 _LONGEST_TYPED = 20  # characters in one change
 _DRAFT_STEPS_KEPT = 300
 _BLANK = Document("")
@@ -35,6 +37,8 @@ class Session(QObject):
     changed = Signal()
     leaving = Signal()  # the last moment to hand in what is being typed about this text
     failed = Signal(Message)
+    releasing = Signal()  # the project is about to be closed
+    project_changed = Signal()
 
     def __init__(self, preferences: Preferences, parent: QObject) -> None:
         super().__init__(parent)
@@ -42,7 +46,7 @@ class Session(QObject):
         data_folder().mkdir(parents=True, exist_ok=True)
         self.drafts = Project(data_folder() / "drafts.fusen", create=True, is_indexed=False)
         self.drafts.forget_history(keep=_DRAFT_STEPS_KEPT)
-        self.project: Project | None = None
+        self._keeper: Keeper | None = None
         self.home = self.drafts  # where the open text is kept
         self.document = _BLANK
         self._suggestions: list[Mark] = []
@@ -50,12 +54,16 @@ class Session(QObject):
         self._replaced: tuple[Project, int] | None = None  # by the open text; undo returns to it
 
     @property
+    def project(self) -> Project | None:
+        return self._keeper.project if self._keeper else None
+
+    @property
     def is_draft(self) -> bool:
         return self.home is self.drafts
 
     @property
     def is_typing(self) -> bool:
-        return time.monotonic() - self._last_typed < _PAUSE_IN_TYPING
+        return time.monotonic() - self._last_typed < PAUSE_IN_TYPING
 
     def marks(self, layer: str) -> list[Mark]:
         """The annotations, and the suggestions that still wait for a decision."""
@@ -72,14 +80,18 @@ class Session(QObject):
         number = self._preferences.get("document")
         with self.reported():
             if path:
-                self.project = Project(Path(path))
+                self.switch_to(Path(path), create=False)
         if number.isdecimal() and (home := self.project if in_project else self.drafts):
             self.show(home, int(number))
 
     def close(self) -> None:
         self.leaving.emit()
-        for project in filter(None, (self.drafts, self.project)):
-            project.close()
+        self._release()
+        self.drafts.close()
+
+    def note_edit(self) -> None:
+        if self._keeper:
+            self._keeper.note_edit()
 
     def show(self, home: Project, document_id: int | None) -> None:
         self.leaving.emit()
@@ -96,18 +108,12 @@ class Session(QObject):
         with self.reported():
             self._load(self.drafts, corpus.add_documents(self.drafts, documents).start)
 
-    def open_project(self, path: Path) -> None:
-        self.leaving.emit()
-        with self.reported():
-            project = self._switch_to(path, create=False)
-            self.show(project, _first_text(project))
-
     def save_to(self, path: Path) -> None:
         """Move the draft, with its marks and results, into a new or existing project."""
         self.leaving.emit()
         with self.reported():
             draft = self.document
-            project = self._switch_to(path, create=True)
+            project = self.switch_to(path, create=True)
             if not self.is_draft or project is self.drafts or draft.id is None:
                 return
             # No undo step: half of a move undone would leave the text in both files or in neither.
@@ -160,11 +166,13 @@ class Session(QObject):
         with self.reported():
             if self.document.id is not None:
                 edit(self.home, self.document, *arguments, **options)
+        self.note_edit()
         self.reload()
 
-    def reload(self) -> None:
+    def reload(self, *, afresh: bool = False) -> None:
+        """Afresh, after edits that were not made here."""
         with self.reported():
-            self._load(self.home, self.document.id)
+            self._load(self.home, self.document.id, afresh=afresh)
 
     def suggest(self, layer: str, within: range, marks: list[Mark]) -> bool:
         """Keep a tool's results. Returns whether they differ from those before."""
@@ -193,26 +201,37 @@ class Session(QObject):
             if back := self._way_back(undo):
                 self.show(*back)
 
-    def _switch_to(self, path: Path, *, create: bool) -> Project:
+    def switch_to(self, path: Path, *, create: bool) -> Project:
+        self.leaving.emit()
         for project in filter(None, (self.drafts, self.project)):
             if path.resolve() == project.path.resolve():
                 return project
-        opened = Project(path.resolve(), create=create)
-        if self.project:
-            if not self.is_draft:
-                self._load(self.drafts, None)
-            self.project.close()
-        self.project, self._replaced = opened, None
-        return opened
+        keeper = Keeper(path.resolve(), self, create=create)
+        keeper.failed.connect(self.failed)
+        if not keeper.project.share:
+            keeper.project.annotator = self._preferences.get("annotator", keeper.project.annotator)
+        if not self.is_draft:
+            self._load(self.drafts, None)
+        self._release()
+        self._keeper, self._replaced = keeper, None
+        self._preferences.set("project", str(keeper.project.path))
+        self.project_changed.emit()
+        return keeper.project
 
-    def _load(self, home: Project, document_id: int | None) -> None:
+    def _release(self) -> None:
+        if self._keeper:
+            self.releasing.emit()
+            self._keeper.close()
+            self._keeper = None
+
+    def _load(self, home: Project, document_id: int | None, *, afresh: bool = True) -> None:
         is_same = home is self.home and document_id == self.document.id
-        known = (*self.document.marks, *self._suggestions) if is_same else ()
+        known = (*self.document.marks, *self._suggestions) if is_same and not afresh else ()
         stored = home.document(document_id, known) if document_id else None
         self._suggestions = home.suggestions(stored.id, known) if stored and stored.id else []
         self.home, self.document = home, _BLANK
         if stored:
-            marks = without_settled([*stored.marks, *self._suggestions])
+            marks = without_settled(seen(home, stored, [*stored.marks, *self._suggestions]))
             self.document = replace(stored, marks=tuple(in_reading_order(marks)))
         if not is_same:
             self._last_typed = 0
@@ -227,7 +246,3 @@ class Session(QObject):
             yield
         except FusenError as error:
             self.failed.emit(error.message)
-
-
-def _first_text(project: Project) -> int | None:
-    return next((document_id for document_id, _ in project.openings(limit=1)), None)

@@ -63,7 +63,10 @@ class Theme:
         palette.setColor(role.Highlight, faded(self.accent, 0.3))
         QApplication.setPalette(palette)
         sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-        window.setStyleSheet(sheet.substitute(asdict(self), icons=(RESOURCES / "icons").as_posix()))
+        icons = (RESOURCES / "icons").as_posix()
+        window.setStyleSheet(
+            sheet.substitute(asdict(self), icons=icons, tick="dark" if self.is_dark else "light")
+        )
 
 
 LIGHT = Theme(
@@ -104,6 +107,17 @@ def faded(colour: QColor | str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
+
+
+def dot(colour: QColor) -> QIcon:
+    pixmap = QPixmap(48, 48)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawEllipse(8, 10, 28, 28)
+    return QIcon(pixmap)
 
 
 def font(pixels: int, *, bold: bool = False) -> QFont:

@@ -1,13 +1,16 @@
 """Small makers of styled widgets. Whatever text they are given is shown as plain text."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QIcon, QWheelEvent
+from PySide6.QtGui import QAction, QFontMetrics, QIcon, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QGridLayout,
@@ -15,7 +18,10 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLayoutItem,
+    QLineEdit,
     QPushButton,
+    QScrollArea,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -59,6 +65,19 @@ def button(
     return made
 
 
+def step_button(action: QAction, icon: QIcon) -> QPushButton:
+    """An icon that follows an action, as Undo does with the name of the step."""
+    made = button("", action.trigger, "quiet", icon=icon, tip=action.text())
+
+    def follow() -> None:
+        made.setEnabled(action.isEnabled())
+        made.setToolTip(plain_tip(action.text()))
+
+    action.changed.connect(follow)
+    follow()
+    return made
+
+
 class _Choice(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling past a box must not change the language.
@@ -70,6 +89,47 @@ def choice(name: str, chosen: Callable[[str], object]) -> QComboBox:
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.activated.connect(lambda index: chosen(made.itemData(index)))
     return made
+
+
+def offer(box: QComboBox, titles: Mapping[Any, str]) -> None:
+    """Fill a box anew, and keep its choice if that is still there."""
+    chosen = box.currentData()
+    box.clear()
+    for value, title in titles.items():
+        box.addItem(" ".join(title[:80].split()), value)
+    box.setCurrentIndex(max(box.findData(chosen), 0))
+
+
+def entry(name: str, text: str = "", *, hint: str = "") -> QLineEdit:
+    made = QLineEdit(text, placeholderText=hint)
+    made.setAccessibleName(name)
+    return made
+
+
+def tick(title: str, is_ticked: bool = False) -> QCheckBox:
+    made = QCheckBox(literal(title))
+    made.setChecked(is_ticked)
+    return made
+
+
+def holding(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
+
+
+def stretching(box: QBoxLayout, part: QWidget | QLayout) -> QBoxLayout:
+    """The layout, with all its spare room given to one part."""
+    box.setStretchFactor(part, 1)
+    return box
 
 
 def reserve_scroll_bar(area: QAbstractScrollArea) -> None:
@@ -137,6 +197,34 @@ class Panel(QFrame):
         self.setProperty("kind", kind)
         if layout:
             self.setLayout(layout)
+
+
+class Tabs(QWidget):
+    """A row of buttons, and the `pages` that they choose between, each made when first shown."""
+
+    def __init__(self, makers: Mapping[str, Callable[[], QWidget]]) -> None:
+        super().__init__()
+        self.pages, self._makers = QStackedWidget(), list(makers.values())
+        self._made: dict[int, QWidget] = {}
+        self.buttons = [
+            button(title, partial(self.open, number), "tab") for number, title in enumerate(makers)
+        ]
+        for each in self.buttons:
+            each.setCheckable(True)
+            each.setAutoExclusive(True)
+        self.setLayout(row(*self.buttons, spacing=2))
+        self.number = 0
+
+    def open(self, number: int) -> Any:
+        if number not in self._made:
+            self._made[number] = self._makers[number]()
+            self.pages.addWidget(self._made[number])
+        self.number = number
+        self.buttons[number].setChecked(True)
+        self.pages.setCurrentWidget(self._made[number])
+        if self._made[number].focusProxy():
+            self._made[number].setFocus()
+        return self._made[number]
 
 
 class Flow(QLayout):

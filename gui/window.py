@@ -4,14 +4,18 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QLabel, QMainWindow, QStackedWidget, QToolButton, QWidget
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QLabel, QMainWindow, QMenu, QStackedWidget, QToolButton, QWidget
 
 from core.documents import Document
 from core.errors import Message
 from gui import files
-from gui.actions import MENUS, Action
+from gui.action import Action, Place
+from gui.actions import ACTIONS, MENUS
 from gui.analysis import Analyser
+from gui.annotating.desk import Desk
+from gui.annotating.learner import Learner
+from gui.annotating.workspace import AnnotateWorkspace, Tab
 from gui.banner import DownloadBanner
 from gui.context import Context, Notices
 from gui.downloads import Downloads
@@ -25,10 +29,15 @@ from gui.toast import Toast
 from gui.trying.workspace import TryWorkspace
 from gui.widgets import STRETCH, column, literal, row
 
+_STEPS = ("undo", "redo")
+
 
 class Window(QMainWindow):
     session: Session
     trying: TryWorkspace
+    annotating: AnnotateWorkspace
+    context: Context
+    desk: Desk
     toast: Toast
 
     def __init__(self, preferences: Preferences) -> None:
@@ -37,25 +46,58 @@ class Window(QMainWindow):
         self.preferences = preferences
         self.session = Session(preferences, self)
         self.analyser = Analyser(self.session, preferences, self)
+        self.desk = Desk(self.session, preferences, self)
+        self.learner = Learner(self.desk, self.analyser.jobs)
         self.downloads = Downloads(self)
         self._notices, self._voice = Notices(self), Voice(self)
         self._build()
         self.resize(1240, 780)
         self.restoreGeometry(QByteArray.fromHex(preferences.get("geometry").encode()))
-        self.session.changed.connect(self._update_actions)
+        for signal in (self.session.changed, self.desk.edited, self.desk.reset):
+            signal.connect(self._update_actions)
         self.session.failed.connect(self._complain)
         self.downloads.installed.connect(self.analyser.retry)
+        self.downloads.installed.connect(self.learner.outdate)
         self._notices.posted.connect(self._confirm)
+
+    @property
+    def is_annotating(self) -> bool:
+        return self._pages.currentWidget() is self.annotating
+
+    @property
+    def history(self) -> Desk | Session:
+        """Whose steps undo and redo take."""
+        return self.desk if self.is_annotating else self.session
+
+    def show_workspace(self, workspace: QWidget) -> None:
+        self._rail[self._pages.indexOf(workspace)].setChecked(True)
+        if workspace is self._pages.currentWidget():
+            return
+        self.session.leaving.emit()
+        self._pages.setCurrentWidget(workspace)
+        self.preferences.set("annotating", "yes" * self.is_annotating)
+        # Try and Annotate can show the same text, and each may have changed it.
+        if self.is_annotating:
+            self.desk.wake()
+        elif not self.session.is_draft:
+            self.session.reload(afresh=True)
+        self.learner.set_active(self.is_annotating)
+        self._update_actions()
+        workspace.setFocus()
 
     def start(self, path: Path | None = None) -> None:
         """Once the window shows: bring back the last text, and load the models."""
         self.session.restore()
-        files.open_files(self.session, [path] if path else [])
+        if self.preferences.get("annotating") and not path:
+            self.show_workspace(self.annotating)
+        files.open_files(self, [path] if path else [])
         self.analyser.warm_up()
 
     def closeEvent(self, _event: QCloseEvent) -> None:
+        self.session.leaving.emit()
+        self.analyser.stop()  # first, so that the last to close the project leaves it as one file
+        self.desk.readers.stop()
         self.session.close()
-        self.analyser.stop()
         self.downloads.jobs.stop()
         self.preferences.set("geometry", bytes(self.saveGeometry().toHex().data()).decode())
         self.preferences.flush()
@@ -68,39 +110,50 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         dropped = event.mimeData()
         if paths := [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]:
-            files.open_files(self.session, paths)
+            QTimer.singleShot(0, self, partial(files.open_files, self, paths))  # once the drag ends
         elif dropped.text():
             self.session.add_drafts([Document(whole_characters(dropped.text()))])
-        self._rail[0].click()
+            self.show_workspace(self.trying)
         # A move would make the other program delete what was dragged.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
-    def _build(self, page: int = 0) -> None:
+    def _build(self, page: int = 0, view: int = 0) -> None:
         """Everything that has a colour or a word in it, so that either can be changed."""
         self._voice.speak(self.preferences.language)
         theme = DARK if self.preferences.is_dark else LIGHT
         theme.apply(self)
         self.setWindowIcon(theme.icon("fusen"))
-        context = Context(
-            self.session, self.analyser, self.downloads, self.preferences, self._notices, theme
+        context = self.context = Context(
+            self.session,
+            self.analyser,
+            self.desk,
+            self.learner,
+            self.downloads,
+            self.preferences,
+            self._notices,
+            theme,
         )
         whole = QWidget()
         self._build_menus(whole)
         self.trying, self.models = TryWorkspace(context, self.commands), ModelsWorkspace(context)
+        self.annotating = AnnotateWorkspace(context, self.commands)
+        for action in (each for each in ACTIONS if each.place is Place.PAGE):
+            self.commands[action.name].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            self.annotating.texts.page.addAction(self.commands[action.name])
         self.banner = DownloadBanner(context)
         self._pages = QStackedWidget()
         self._rail = []
         for icon, title, workspace in (
             ("try", tr("Try"), self.trying),
+            ("annotate", tr("Annotate"), self.annotating),
             ("models", tr("Models"), self.models),
         ):
             tab = _rail_button(theme, icon, title)
             tab.setCheckable(True)
             tab.setAutoExclusive(True)
-            tab.clicked.connect(
-                partial(self._pages.setCurrentIndex, self._pages.addWidget(workspace))
-            )
+            tab.clicked.connect(lambda _checked, chosen=workspace: self.show_workspace(chosen))
+            self._pages.addWidget(workspace)
             self._rail.append(tab)
         other_language, name = (
             ("en", "English") if self.preferences.language == "ja" else ("ja", "日本語")
@@ -122,48 +175,57 @@ class Window(QMainWindow):
         self.toast = Toast(theme, whole)
         self.setCentralWidget(whole)
         whole.show()  # Qt would wait for the next turn of the event loop, and the window blink.
-        self._rail[page].click()
+        self._pages.setCurrentIndex(page)
+        self._rail[page].setChecked(True)
+        if view:
+            self.annotating.tabs.open(view)
+        self.annotating.tabs.pages.currentChanged.connect(self._update_actions)
         self.banner.refresh()
         self._update_actions()
-        self.trying.setFocus()
+        (self._pages.currentWidget() or self).setFocus()
 
     def _build_menus(self, owner: QWidget) -> None:
         self.menuBar().clear()
         self.commands: dict[str, QAction] = {}
+        self.menus: list[QMenu] = []
         for title, actions in MENUS.items():
-            menu = self.menuBar().addMenu(tr(title))
+            self.menus.append(menu := self.menuBar().addMenu(tr(title)))
             owner.destroyed.connect(menu.deleteLater)
             for action in actions:
+                if action is None:
+                    menu.addSeparator()
+                    continue
                 made = self.commands[action.name] = menu.addAction(tr(action.title))
-                keys = action.shortcut
-                made.setShortcuts(
-                    [QKeySequence(keys)]
-                    if isinstance(keys, str)
-                    else QKeySequence.keyBindings(keys)
-                )
+                made.setShortcuts(action.shortcuts)
                 made.triggered.connect(partial(self._run, action))
 
     def _run(self, action: Action, _checked: bool = False) -> None:
-        self._rail[0].click()
+        if action.place is Place.TRY or (action.name in _STEPS and not self.is_annotating):
+            self.show_workspace(self.trying)
         action.run(self)
-        if action.name == "new":
-            self.trying.setFocus()
 
     def _update_actions(self) -> None:
-        for action in (each for actions in MENUS.values() for each in actions):
+        places = {Place.ANYWHERE, Place.TRY}
+        if self.is_annotating:
+            places = {Place.ANYWHERE, Place.ANNOTATE, Place.TEXTS, Place.PAGE}
+        in_texts = self.annotating.tabs.number == Tab.TEXTS
+        for action in ACTIONS:
             made = self.commands[action.name]
-            if action.name in ("undo", "redo"):
-                step = self.session.next_step(undo=action.name == "undo")
-                made.setText(
-                    f"{tr(action.title)}: {literal(translated(step.name))}"
-                    if step
-                    else tr(action.title)
-                )
-                made.setEnabled(step is not None)
-            else:
-                made.setEnabled(action.is_enabled(self.session))
+            is_enabled = action.is_enabled(self)
+            if action.name in _STEPS:
+                step = self.history.next_step(undo=action.name == "undo")
+                named = f": {literal(translated(step.name))}" if step else ""
+                made.setText(tr(action.title) + named)
+                is_enabled = step is not None
+            made.setVisible(action.place in places)
+            made.setEnabled(
+                is_enabled and (in_texts or action.place not in (Place.TEXTS, Place.PAGE))
+            )
+        for menu in self.menus:
+            menu.menuAction().setVisible(any(a.isVisible() and a.text() for a in menu.actions()))
+        home = self.session.project if self.is_annotating else self.session.home
         self.setWindowTitle(
-            "Fusen" if self.session.is_draft else f"{self.session.home.path.stem} – Fusen"
+            f"{home.path.stem} – Fusen" if home and home is not self.session.drafts else "Fusen"
         )
 
     def _prefer(self, key: str, value: str) -> None:
@@ -172,7 +234,7 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self._rebuild)  # after the click that asked for it has ended
 
     def _rebuild(self) -> None:
-        self._build(self._pages.currentIndex())
+        self._build(self._pages.currentIndex(), self.annotating.tabs.number)
         self.analyser.retry()
 
     def _complain(self, message: Message) -> None:

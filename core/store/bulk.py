@@ -25,9 +25,19 @@ class Place(NamedTuple):
 
 
 def label_places(
-    project: Project, places: Iterable[Place], layer: str, label: str, report: Report = ignore
+    project: Project,
+    places: Iterable[Place],
+    layer: str,
+    label: str,
+    report: Report = ignore,
+    *,
+    only_free: bool = False,
 ) -> int:
-    """A span that has another label on this layer is relabelled. Returns how many changed."""
+    """Returns how many changed.
+
+    A span that has another label on this layer is relabelled. With `only_free`, every place that
+    overlaps a decision on this layer is left as it is.
+    """
     remaining, count, last = iter(places), 0, project.last_id()
     with project.edit(phrase("Label all")) as edit:
         while chunk := sorted(set(islice(remaining, _PLACES_AT_ONCE))):
@@ -36,13 +46,25 @@ def label_places(
             old, rows = [], []
             for document in project.documents(own):
                 assert document.id
-                replaced, new = _label(project, document, own[document.id], layer, label)
+                wanted = (
+                    _free(project, document, own[document.id], layer)
+                    if only_free
+                    else own[document.id]
+                )
+                replaced, new = _label(project, document, wanted, layer, label)
                 old += replaced
                 rows += [to_row(mark, document.id) for mark in new]
             delete_marks(edit, old)
             count += len(edit.insert(annotations, rows))
             edit.describe(about=f"{chunk[0].text[:60]} {label} × {count:,}")
     return count
+
+
+def _free(project: Project, document: Document, places: list[Place], layer: str) -> list[Place]:
+    decided = (m for m in document.marks if m.layer == layer and m.status is not Status.SUGGESTED)
+    pieces = (piece for mark in seen(project, document, decided) for piece in mark.pieces)
+    taken = {offset for piece in pieces for offset in range(*piece)}
+    return [place for place in places if taken.isdisjoint(range(place.start, place.end))]
 
 
 def _label(

@@ -14,6 +14,7 @@ _UNIT = regex.compile(rf"{_LETTER}+|\p{{Nd}}+|(?![\s\x1c-\x1f])\X", regex.V1)
 _WORD = regex.compile(
     rf"\p{{Nd}}+(?:[.,]\p{{Nd}}+)+|[{_LETTER}\p{{Nd}}]+(?:['’-]{_LETTER}+)*|(?!\s)\X", regex.V1
 )
+_INK, _INK_BEFORE = regex.compile(r"\S"), regex.compile(r"\S", regex.REVERSE)
 _CHARACTER = regex.compile(r"\X")
 JAPANESE = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Han}]")
 # Sudachi refuses more than 49,149 bytes at once.
@@ -42,6 +43,24 @@ def words(text: str) -> list[Span]:
 def word_at(text: str, offset: int) -> Span:
     """The word that holds this character; between words, the character itself."""
     return _around(text, offset, words) or character_at(text, offset)
+
+
+def unit_at(text: str, offset: int) -> Span:
+    """A whole word where the script spaces them, and otherwise one character."""
+    return _around(text, offset, units) or character_at(text, offset)
+
+
+def next_piece(
+    text: str, offset: int, piece_at: Callable[[str, int], Span], *, forward: bool
+) -> Span | None:
+    """The word or character beyond an offset, past any white space."""
+    found = (_INK if forward else _INK_BEFORE).search(
+        text, *((offset,) if forward else (0, offset))
+    )
+    if not found:
+        return None
+    start, end = piece_at(text, found.start())
+    return (max(start, offset), end) if forward else (start, min(end, offset))
 
 
 def character_at(text: str, offset: int) -> Span:

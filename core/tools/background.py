@@ -28,6 +28,11 @@ def in_project(
         yield from work(project, *arguments)
 
 
+def warm_up(_engine: Engine) -> Iterator[None]:
+    """Being sent this starts the worker and imports this module, before the first search."""
+    yield
+
+
 def concordance(project: Project, query: Query, limit: int) -> Iterator[list[Hit]]:
     for hits in search(project, query):
         yield hits[:limit]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from core.documents import Document, Kind, Span, Status
-from core.errors import FusenError
+from core.errors import FusenError, Progress, Report, ignore, message
 from core.store.bulk import Place
 from core.store.decisions import seen
 from core.store.project import Project
@@ -38,12 +38,14 @@ class Hit(NamedTuple):
         return Place(self.document_id, self.start, self.end, self.text)
 
 
-def search(project: Project, query: Query) -> Iterator[list[Hit]]:
+def search(project: Project, query: Query, report: Report = ignore) -> Iterator[list[Hit]]:
     """The hits in the order of the texts, in batches that take little time and may be empty."""
     if not query.text.strip():
         raise FusenError("There is nothing to search for.")
     finder = FINDERS[query.by](query.text)
+    last = project.last_id()
     for page in project.pages(finder.candidates(project), _TEXTS_A_STEP):
+        report(Progress(message("Searching"), page[0][0], last))
         if finder.reads_marks:
             documents = list(_as_seen(project, [row[0] for row in page]))
             found = {each.id: finder.find(each) for each in documents}

@@ -18,12 +18,11 @@ from PySide6.QtGui import (
 from core.documents import COMMAS, Mark, Span
 from core.text.words import character_at
 from gui.editor.geometry import boxes, has_right_to_left
-from gui.editor.shapes import Shape, paint_comma, paint_span, place_tags
+from gui.editor.shapes import NARROWEST, Look, Shape, paint_comma, paint_span, place_tags
 from gui.editor.text_view import LINE_HEIGHT, TYPE_SIZE, TextView
 from gui.theme import Theme, faded
 
 _GAP = 15  # pixels opened in the line for a suggested comma
-_NARROWEST = 8  # pixels; a marked line break has no width of its own
 
 
 class Editor(TextView):
@@ -31,9 +30,9 @@ class Editor(TextView):
     selected = Signal()  # some text, with the mouse
     resized = Signal(Mark, int, int)
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, look: Look) -> None:
         super().__init__()
-        self._theme = theme
+        self._theme, self._look = theme, look
         self._marks: Sequence[Mark] = ()
         self._gaps: dict[int, None] = {}  # the suggested commas' offsets, as an ordered set
         self._active: Mark | None = None
@@ -63,12 +62,13 @@ class Editor(TextView):
             first, last = self._visible()
             marks = (self._drag[0] if self._drag and m == self._active else m for m in self._marks)
             self._shapes = [
-                Shape(mark, found)
+                Shape(mark, found, *self._look(mark))
                 for mark in marks
                 if mark.span[0] <= last and mark.span[1] >= first
                 if (found := self._mark_boxes(mark, first, last))
             ]
-            place_tags(self._shapes, self.viewport().width())
+            spans = [shape for shape in self._shapes if shape.mark.layer != COMMAS]
+            place_tags(spans, self.viewport().width())
         return self._shapes
 
     def bounds(self, start: int, end: int) -> QRect:
@@ -199,11 +199,12 @@ class Editor(TextView):
             block = block.next()
 
     def _mark_boxes(self, mark: Mark, first: int, last: int) -> list[QRectF]:
-        start, end = mark.span
+        start = mark.span[0]
         if mark.layer == COMMAS and mark.value and start:
             before = self._boxes(*character_at(self.text, start - 1), with_gap=True)[-1:]
             return [QRectF(box.right() - _GAP, box.top(), _GAP, box.height()) for box in before]
-        return self._boxes(max(start, first), min(end, last))
+        pieces = (piece for piece in mark.pieces if piece[0] <= last and piece[1] >= first)
+        return [box for a, b in pieces for box in self._boxes(max(a, first), min(b, last))]
 
     def _boxes(self, start: int, end: int, *, with_gap: bool = False) -> list[QRectF]:
         found = []
@@ -230,7 +231,7 @@ class Editor(TextView):
             ):
                 own[-1].adjust(0, 0, -_GAP, 0)
             for box in own:
-                box.setWidth(max(box.width(), _NARROWEST))
+                box.setWidth(max(box.width(), NARROWEST))
                 found.append(
                     box.translated(layout.position() - QPointF(0, self.verticalScrollBar().value()))
                 )

@@ -1,16 +1,21 @@
 """How marks look: a tinted span with its tag, and a ghost comma."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from core.documents import COMMAS, Mark, Status
+from core.documents import Kind, Mark, Status
 from gui.editor.geometry import ASCENT
-from gui.labels import entity_colour, entity_name
 from gui.theme import Theme, faded, font
 
+Look = Callable[[Mark], tuple[str, QColor]]  # a mark's tag and colour
+
 TAG_HEIGHT = 14
+NARROWEST = 8  # pixels; a marked line break has no width of its own
 _TAG_SIZE = 10
 _WIDEST_TAG = 140
 
@@ -19,6 +24,8 @@ _WIDEST_TAG = 140
 class Shape:
     mark: Mark
     boxes: list[QRectF]
+    name: str
+    colour: QColor
     tag: QRectF | None = None
 
     @property
@@ -34,24 +41,29 @@ class Shape:
         return QRectF((box.right() if at_end else box.left()) - 4, box.top(), 8, box.height() + 6)
 
 
-def tag_text(mark: Mark) -> str:
-    name = " ".join(entity_name(mark.label or "?").split())
-    name = QFontMetricsF(font(_TAG_SIZE, bold=True)).elidedText(
-        name, Qt.TextElideMode.ElideRight, _WIDEST_TAG
-    )
-    return f"✓ {name}" if mark.status is Status.ACCEPTED else name
+@lru_cache(maxsize=2000)
+def tag_text(name: str) -> str:
+    line = " ".join(name[:200].split())
+    return QFontMetricsF(_tag_font()).elidedText(line, Qt.TextElideMode.ElideRight, _WIDEST_TAG)
+
+
+@lru_cache(maxsize=2000)
+def tag_width(text: str) -> float:
+    return QFontMetricsF(_tag_font()).horizontalAdvance(text) + 8
+
+
+@cache
+def _tag_font() -> QFont:
+    return font(_TAG_SIZE, bold=True)
 
 
 def place_tags(shapes: list[Shape], right_edge: float) -> None:
     """Above each span's start, and moved aside where two would overlap."""
-    metrics = QFontMetricsF(font(_TAG_SIZE, bold=True))
     lines: dict[int, list[QRectF]] = {}
     for shape in shapes:
-        if shape.mark.layer != COMMAS:
-            box = shape.boxes[0]
-            width = metrics.horizontalAdvance(tag_text(shape.mark)) + 8
-            shape.tag = QRectF(box.left(), box.top() - TAG_HEIGHT, width, TAG_HEIGHT)
-            lines.setdefault(round(box.top() / TAG_HEIGHT), []).append(shape.tag)
+        box = shape.boxes[0]
+        shape.tag = QRectF(box.left(), box.top() - TAG_HEIGHT, tag_width(shape.name), TAG_HEIGHT)
+        lines.setdefault(round(box.top() / TAG_HEIGHT), []).append(shape.tag)
     for tags in lines.values():
         tags.sort(key=QRectF.left)
         free = 0.0
@@ -65,27 +77,37 @@ def place_tags(shapes: list[Shape], right_edge: float) -> None:
 
 
 def paint_span(painter: QPainter, shape: Shape, theme: Theme, *, is_active: bool) -> None:
-    colour, is_accepted = (
-        entity_colour(shape.mark.label or "", theme),
-        shape.mark.status is Status.ACCEPTED,
-    )
-    tint = QColor.fromHslF(colour.hslHueF(), 0.85, 0.55, 0.3 if is_active else 0.2)
+    colour, is_accepted = shape.colour, shape.mark.status is Status.ACCEPTED
+    strength = 0.85 if colour.hslSaturationF() > 0.3 else 0  # grey stays grey
+    painter.setBrush(QColor.fromHslF(colour.hslHueF(), strength, 0.55, 0.34 if is_active else 0.2))
+    style = Qt.PenStyle.SolidLine if is_accepted else Qt.PenStyle.DashLine
+    outline = QPen(colour, 2 if is_active else 1.2, style)
+    painter.setPen(outline if is_accepted or is_active else Qt.PenStyle.NoPen)
     for box in shape.boxes:
-        painter.setPen(QPen(colour, 1.2) if is_accepted or is_active else Qt.PenStyle.NoPen)
-        painter.setBrush(tint)
         painter.drawRoundedRect(box, 4, 4)
+    if shape.mark.fragments:
+        painter.setPen(QPen(colour, 1.2, Qt.PenStyle.DotLine))
+        for before, after in pairwise(shape.boxes):
+            if abs(before.bottom() - after.bottom()) < 1:
+                painter.drawLine(before.bottomRight(), after.bottomLeft())
     if shape.tag:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour if is_accepted else Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(shape.tag, 3, 3)
-        painter.setPen(QColor(theme.card) if is_accepted else colour)
-        painter.setFont(font(_TAG_SIZE, bold=True))
-        painter.drawText(shape.tag.topLeft() + QPointF(4, TAG_HEIGHT - 3.2), tag_text(shape.mark))
-    if is_active:
+        paint_tag_text(
+            painter, shape.tag, shape.name, QColor(theme.card) if is_accepted else colour
+        )
+    if is_active and shape.mark.kind is Kind.SPAN:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         for grip in (shape.edge(at_end=False), shape.edge(at_end=True)):
             painter.drawEllipse(QPointF(grip.center().x(), grip.bottom() - 5), 3.5, 3.5)
+
+
+def paint_tag_text(painter: QPainter, tag: QRectF, text: str, colour: QColor) -> None:
+    painter.setPen(colour)
+    painter.setFont(_tag_font())
+    painter.drawText(tag.topLeft() + QPointF(4, TAG_HEIGHT - 3.2), text)
 
 
 def paint_comma(

@@ -11,7 +11,7 @@ from core.store.project import Project
 from gui.context import Context
 from gui.language import tr
 from gui.trying.welcome import SAMPLES, sample, sample_language
-from gui.widgets import STRETCH, button, label, literal, plain_tip, row, shortened
+from gui.widgets import STRETCH, button, label, literal, row, shortened, step_button
 
 _TEXTS_A_PAGE = 25
 
@@ -32,12 +32,7 @@ class Header(QWidget):
         for each in (self.texts, self.samples):
             each.setProperty("menu", True)
         self.new = button(tr("New text"), actions["new"].trigger, icon=theme.icon("plus"))
-        self.steps = {
-            name: button(
-                "", actions[name].trigger, "quiet", icon=theme.icon(name), tip=actions[name].text()
-            )
-            for name in ("undo", "redo")
-        }
+        steps = [step_button(actions[name], theme.icon(name)) for name in ("undo", "redo")]
         self.place = label(kind="muted")
         self.save = button(tr("Save to project…"), actions["save"].trigger, "primary")
         self.setLayout(
@@ -45,14 +40,13 @@ class Header(QWidget):
                 self.new,
                 self.samples,
                 self.texts,
-                *self.steps.values(),
+                *steps,
                 STRETCH,
                 self.place,
                 self.save,
             )
         )
-        for action in actions.values():
-            action.changed.connect(self._show)
+        actions["save"].changed.connect(self._show)
         self._session.changed.connect(self._show)
         self._show()
 
@@ -61,9 +55,6 @@ class Header(QWidget):
 
     def _show(self) -> None:
         session = self._session
-        for name, step in self.steps.items():
-            step.setEnabled(self._actions[name].isEnabled())
-            step.setToolTip(plain_tip(self._actions[name].text()))
         self.save.setVisible(session.is_draft)
         self.save.setEnabled(self._actions["save"].isEnabled())
         if session.is_draft:

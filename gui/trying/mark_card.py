@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from core.documents import COMMAS, ENTITIES, Mark, Status
@@ -22,6 +21,7 @@ from gui.labels import (
     topic_name,
 )
 from gui.language import tr
+from gui.theme import dot
 from gui.widgets import STRETCH, Panel, Part, button, column, label, row, shortened, two_columns
 
 _WIDTH = 340
@@ -91,7 +91,10 @@ class MarkCard(Panel):
         for name in ENTITY_LABELS:
             kind = "subject" if name == self.mark.label else "quiet"
             made = button(
-                entity_name(name), partial(self._relabel, name), kind, icon=self._dot(name)
+                entity_name(name),
+                partial(self._relabel, name),
+                kind,
+                icon=dot(entity_colour(name, self._context.theme)),
             )
             made.setStyleSheet("text-align: left; border-radius: 7px; padding: 3px 8px")
             buttons.append(made)
@@ -171,13 +174,3 @@ class MarkCard(Panel):
         else:
             self._context.session.do(edits.correct, self.mark, label=name)
         self.closed.emit()
-
-    def _dot(self, name: str) -> QIcon:
-        pixmap = QPixmap(48, 48)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(entity_colour(name, self._context.theme))
-            painter.drawEllipse(8, 10, 28, 28)
-        return QIcon(pixmap)

@@ -15,6 +15,7 @@ from core.text.languages import LANGUAGES, language_name
 from core.text.words import word_at
 from gui.context import Context
 from gui.editor.editor import Editor
+from gui.labels import entity_look
 from gui.language import say, tr
 from gui.trying.status import explain
 from gui.trying.welcome import Welcome, sample
@@ -32,7 +33,7 @@ class TextCard(Panel):
         super().__init__("card")
         self._context, self._session = context, context.session
         self._showing: tuple[object, ...] = ()
-        self.editor = Editor(context.theme)
+        self.editor = Editor(context.theme, partial(entity_look, context.theme))
         self.editor.setAccessibleName(tr("Your text"))
         self.editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.welcome = Welcome(lambda name: self._session.add_drafts([sample(name)]), self.editor)

@@ -3,29 +3,19 @@
 import json
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QTextBrowser
 
 from core.documents import Document, Mark
 from core.store.project import Project
 from gui.theme import DARK
 from gui.trying.welcome import SAMPLES, sample
-from tests.support.user import LEFT, NO_KEYS
-
-
-def drop(user, path):
-    dropped = QMimeData()
-    dropped.setUrls([QUrl.fromLocalFile(path)])
-    at, how = QPointF(300, 300), (Qt.DropAction.CopyAction, dropped, LEFT, NO_KEYS)
-    for event in (QDragEnterEvent(at, *how), QDropEvent(at, *how)):
-        QApplication.sendEvent(user.window.windowHandle(), event)
 
 
 def test_a_dropped_shift_jis_file_is_read_and_exported_unchanged(newcomer, tmp_path):
     text = "田中さんが来た。\r\n東京は雨だ。"
     (tmp_path / "メモ.TXT").write_bytes(text.encode("cp932"))
-    drop(newcomer, tmp_path / "メモ.TXT")
+    newcomer.drop(tmp_path / "メモ.TXT")
     newcomer.label(0, 2, "Person")
     with newcomer.answering("getSaveFileName", (str(tmp_path / "out.jsonl"), "")):
         newcomer.keys("Ctrl+E")
@@ -37,16 +27,15 @@ def test_a_dropped_shift_jis_file_is_read_and_exported_unchanged(newcomer, tmp_p
     ("name", "content", "said"),
     [
         ("empty.txt", b"", "holds no text"),
-        ("paper.pdf", b"%PDF", "cannot read"),
+        ("paper.pdf", b"%PDF", "damaged"),
         ("broken.fusen", b"x" * 500, "not a Fusen project"),
-        ("many.jsonl", b'{"text": "a"}\n' * 201, "fusen import"),
     ],
-    ids=range(4),
+    ids=range(3),
 )
 def test_a_file_that_cannot_be_opened_is_a_message(newcomer, tmp_path, name, content, said):
     newcomer.paste("Keep me.")
     (tmp_path / name).write_bytes(content)
-    drop(newcomer, tmp_path / name)
+    newcomer.drop(tmp_path / name)
     assert said in newcomer.reads(newcomer.window.toast)
     assert newcomer.editor.text == "Keep me."
 

@@ -2,7 +2,8 @@
 
 from unittest import mock
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 
@@ -94,6 +95,14 @@ class User:
 
     def answering(self, dialog, answer):
         return mock.patch.object(QFileDialog, dialog, return_value=answer)
+
+    def drop(self, path):
+        dropped = QMimeData()
+        dropped.setUrls([QUrl.fromLocalFile(path)])
+        at, how = QPointF(300, 300), (Qt.DropAction.CopyAction, dropped, LEFT, NO_KEYS)
+        for event in (QDragEnterEvent(at, *how), QDropEvent(at, *how)):
+            QApplication.sendEvent(self.window.windowHandle(), event)
+        QApplication.processEvents()
 
     def save(self, path):
         with self.answering("getSaveFileName", (str(path), "")):

@@ -1,0 +1,1 @@
+"""The Annotate workspace: a corpus, its labels and its team."""

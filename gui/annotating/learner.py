@@ -1,0 +1,157 @@
+"""Keeps the project's models up with its marks, and the next texts pre-marked by them."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from core.documents import Kind, Status
+from core.errors import Message, message
+from core.runtime import installed
+from core.runtime.worker import Ended
+from core.scheme import Layer
+from core.text.matching import RULES
+from core.tools import learning
+from gui.annotating.desk import Desk
+from gui.jobs import Jobs
+
+_QUIET = 700  # milliseconds without an edit before retraining
+_LONG = 1500  # characters; such a text is pre-marked again while it is open
+_PREMARKING, _TRAINING, _RANKING = range(3)  # the most urgent first
+
+
+class Learner(QObject):
+    changed = Signal()
+    ranked = Signal()
+
+    def __init__(self, desk: Desk, jobs: Jobs) -> None:
+        super().__init__(desk)
+        self._desk, self._jobs = desk, jobs
+        self.trouble: Message | None = None
+        self.wants_ranking = False
+        self._is_active = False
+        self._upcoming: Sequence[int] = ()
+        self._marked: dict[str, set[int]] = {}  # by each layer's present model
+        self._stale: set[str] = set()
+        self._slots: set[str] = set()
+        self._timer = QTimer(self, singleShot=True, interval=_QUIET)
+        self._timer.timeout.connect(self._train)
+        desk.edited.connect(self.outdate)
+        desk.reset.connect(self.outdate)
+        desk.holding.connect(self._stop)
+
+    @property
+    def is_training(self) -> bool:
+        return any(self._jobs.is_running(f"train {layer.name}") for layer in self._desk.layers)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._timer.isActive() or any(map(self._jobs.is_running, self._slots))
+
+    def set_active(self, is_active: bool) -> None:
+        """Models are trained only while the workspace shows."""
+        self._is_active = is_active
+        self.outdate() if is_active else self._stop()
+
+    def expect(self, ids: Sequence[int]) -> None:
+        """The texts that come after the open one."""
+        self._upcoming = ids
+        for layer in self._layers():
+            self._premark(layer)
+
+    def set_ranking(self, is_wanted: bool) -> None:
+        self.wants_ranking = is_wanted
+        self._rank()
+
+    def outdate(self) -> None:
+        self._stale = {layer.name for layer in self._layers()}
+        if self._stale:
+            self._timer.start()
+        self.changed.emit()
+
+    def state(self) -> Message | None:
+        """A line about the layer being worked on."""
+        desk, layer = self._desk, self._desk.layer
+        if not desk.is_open or not layer or not _can_learn(layer):
+            return None
+        if not desk.project.has_suggestions:
+            return message("Suggestions are switched off in this share.")
+        if not _is_installed(layer):
+            return message("Download the models to get suggestions that learn from you.")
+        if self.trouble or self.is_training:
+            return self.trouble or message("Learning from your marks…")
+        if curve := desk.project.model_config(layer.name).get("curve"):
+            return message("Suggestions are about {score:.0%} right so far.", score=curve[-1][1])
+        return message("Suggestions improve as you finish texts.")
+
+    def _layers(self) -> list[Layer]:
+        desk = self._desk
+        if not (self._is_active and desk.is_open and desk.project.has_suggestions):
+            return []
+        return [layer for layer in desk.layers if _can_learn(layer) and _is_installed(layer)]
+
+    def _start(self, rank: int, layer: Layer, *arguments: object) -> None:
+        name, job = (
+            ("premark", learning.premark),
+            ("train", learning.retrain),
+            ("rank", learning.rank),
+        )[rank]
+        self._slots.add(slot := f"{name} {layer.name}")
+        work = partial(job, self._desk.project.path, layer.name, *arguments)  # type: ignore[arg-type]
+        self._jobs.start(slot, work, partial(self._hear, rank, layer), rank)
+
+    def _train(self) -> None:
+        # One that is running is left to finish, or a quick annotator would never get a model.
+        for layer in self._layers():
+            if layer.name in self._stale and not self._jobs.is_running(f"train {layer.name}"):
+                self._stale.remove(layer.name)
+                self._start(_TRAINING, layer)
+        self.changed.emit()
+
+    def _premark(self, layer: Layer) -> None:
+        document, done = self._desk.document, self._marked.setdefault(layer.name, set())
+        # The suggestions on a short text stay as they are while someone is reading them.
+        is_read = len(document.text) < _LONG and any(
+            mark.layer == layer.name and mark.status is Status.SUGGESTED and mark.model != RULES
+            for mark in self._desk.marks_in(0, _LONG)
+        )
+        wanted = [*([] if is_read else [document.id]), *self._upcoming]
+        if due := [each for each in wanted if each and each not in done]:
+            self._start(_PREMARKING, layer, due)
+
+    def _rank(self) -> None:
+        for layer in self._layers()[:1]:
+            is_due = self.wants_ranking and layer is self._desk.layer
+            if is_due and not self._jobs.is_running(f"rank {layer.name}"):
+                self._start(_RANKING, layer)
+
+    def _hear(self, rank: int, layer: Layer, event: object) -> None:
+        if isinstance(event, Ended):
+            self.trouble = event.failure
+            if rank == _TRAINING:
+                self._marked.pop(layer.name, None)
+                self._premark(layer)
+                self._rank()
+                if self._stale:
+                    self._timer.start()
+            self.changed.emit()
+        elif rank == _RANKING and event is True:
+            self.ranked.emit()
+        elif rank == _PREMARKING and isinstance(event, int):
+            self._marked.setdefault(layer.name, set()).add(event)
+            if event == self._desk.document.id:
+                self._desk.refresh()
+
+    def _stop(self) -> None:
+        self._timer.stop()
+        for slot in self._slots:
+            self._jobs.cancel(slot)
+        self._slots, self._marked, self._upcoming = set(), {}, ()
+
+
+def _can_learn(layer: Layer) -> bool:
+    return layer.kind in (Kind.SPAN, Kind.DOCUMENT) and bool(layer.labels)
+
+
+def _is_installed(layer: Layer) -> bool:
+    return all(map(installed.is_installed, learning.needs(layer)))
