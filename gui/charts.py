@@ -38,7 +38,7 @@ class ShareChart(QWidget):
             antialias=True,
         )
         self.setLayout(column(self._plot))
-        self.setMinimumHeight(240)
+        self.setFixedHeight(300)
 
     def draw(self, points: Sequence[Sequence[float]]) -> None:
         across, shares = zip(*points, strict=True)

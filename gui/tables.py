@@ -171,7 +171,7 @@ class Table(QTableView, Generic[Item]):
     def fit_height(self, most_rows: int = 12) -> None:
         header = self.horizontalHeader()
         top = 0 if header.isHidden() else header.sizeHint().height()
-        self.setFixedHeight(top + ROW_HEIGHT * min(len(self.items), most_rows) + 2)
+        self.setFixedHeight(top + ROW_HEIGHT * min(len(self.items), most_rows) + 12)
 
     def toggle(self, item: Item) -> None:
         if self.ticked is not None and self._on_tick:

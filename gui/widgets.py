@@ -222,7 +222,7 @@ class Tabs(QWidget):
         self.number = number
         self.buttons[number].setChecked(True)
         self.pages.setCurrentWidget(self._made[number])
-        if self._made[number].focusProxy():
+        if self._made[number].focusProxy() and self.isVisible():
             self._made[number].setFocus()
         return self._made[number]
 

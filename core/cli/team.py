@@ -27,6 +27,8 @@ def add_commands(command: AddCommand) -> None:
     add("--overlap", type=float, default=20, help="the percentage of texts that several people get")
     add("--readers", type=int, default=2, help="how many people get each of those")
     add("--no-suggestions", action="store_true", help="switch suggestions off in the shares")
+    add("--gold", type=int, default=20, help="how many texts of the gold set everyone gets")
+    add("--again", action="store_true", help="also deal texts that are in a share already")
     merging.add_argument("shares", metavar="SHARE", nargs="+", type=Path)
 
 
@@ -34,9 +36,16 @@ def split(given: Namespace, console: Console) -> None:
     from core.store import shares
     from core.store.project import Project
 
-    if not 0 <= given.overlap <= 100 or given.readers < 2:
-        raise FusenError("--overlap must be from 0 to 100, and --readers at least 2.")
-    plan = shares.Split(given.names, given.overlap / 100, given.readers, not given.no_suggestions)
+    if not 0 <= given.overlap <= 100 or given.readers < 2 or given.gold < 0:
+        raise FusenError("--overlap must be from 0 to 100, --readers 2 or more, --gold 0 or more.")
+    plan = shares.Split(
+        given.names,
+        given.overlap / 100,
+        given.readers,
+        not given.no_suggestions,
+        given.gold,
+        given.again,
+    )
     with Project(given.project) as project:
         sizes = shares.split(project, given.out or given.project.parent, plan, console.report)
     sys.stdout.writelines(jsonl.line({"file": str(p), "texts": n}) for p, n in sizes.items())

@@ -8,13 +8,14 @@ from core.documents import Document, Status
 from core.errors import phrase
 from core.files import digest
 from core.store import index
-from core.store.database import to_json
-from core.store.history import Edit, forget_steps, insert_rows
+from core.store.database import insert_rows, to_json
+from core.store.history import Edit, forget_steps
 from core.store.marks import to_row
 from core.store.project import Project
 from core.store.schema import MARKS, annotations, assignments, documents, rejections, reviews
 from core.store.settings import read_scheme
 
+ADDING, DELETING = phrase("Add text"), phrase("Delete text")
 _ROWS_AT_ONCE = 4000
 _CHARACTERS_AT_ONCE = 2_000_000
 
@@ -31,7 +32,7 @@ def add_documents(
 
     With `matching`, a text that the project has already is not added again, but its marks are.
     """
-    with project.edit(phrase("Add text")) as edit:
+    with project.edit(ADDING) as edit:
         unknown = _unmatched(project, edit, new) if matching else new
         added = insert_documents(edit, unknown, indexed=project.is_indexed)
         edit.describe(document_id=added.start or None, about=about)
@@ -54,7 +55,8 @@ def insert_documents(edit: Edit, new: Iterable[Document], *, indexed: bool = Tru
 
 
 def _insert_work(edit: Edit, placed: Sequence[tuple[int, Document]]) -> None:
-    edit.insert(reviews, [(owner, *r) for owner, each in placed for r in each.reviewed()])
+    said = [(owner, *review) for owner, each in placed for review in each.reviewed()]
+    edit.insert(reviews, [(owner, layer, by, str(stage)) for owner, layer, by, stage in said])
     scheme, used = read_scheme(edit.connection), []
     for status, table in MARKS.items():
         marks = [(m, owner) for owner, each in placed for m in each.marks if m.status is status]
@@ -106,7 +108,7 @@ def in_chunks(new: Iterable[Document]) -> Iterator[list[Document]]:
 
 def remove_document(project: Project, document: Document, *, undoable: bool = True) -> None:
     assert document.id
-    with project.edit(phrase("Delete text"), document) as edit:
+    with project.edit(DELETING, document) as edit:
         for table in (annotations, rejections, reviews, assignments):
             edit.delete(table, edit.ids(table, table.c.document_id == document.id))
         edit.delete(documents, [document.id])

@@ -2,12 +2,24 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, compress, cycle
 from pathlib import Path
+from typing import Any
 
 import msgspec
-from sqlalchemy import URL, ColumnElement, Connection, NullPool, create_engine, func, select
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    NullPool,
+    Table,
+    bindparam,
+    create_engine,
+    func,
+    select,
+)
 from sqlalchemy.exc import DatabaseError, IntegrityError, ProgrammingError
 
 from core.errors import FusenError
@@ -15,6 +27,7 @@ from core.store.schema import CREATE_INDEXES, metadata
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _APPLICATION_ID = int.from_bytes(b"FUSN")
+_ROWS_A_STATEMENT = 250
 _WAIT_FOR_LOCK = 3  # seconds
 
 
@@ -24,7 +37,31 @@ def to_json(value: object) -> str:
 
 def among(column: ColumnElement[int], ids: Iterable[int]) -> ColumnElement[bool]:
     """One parameter, however many ids there are."""
-    return column.in_(select(func.json_each(to_json(list(ids))).table_valued("value")))
+    return _in_json(column, to_json(list(ids)))
+
+
+def among_ids(column: ColumnElement[int]) -> ColumnElement[bool]:
+    """For a statement that is built once: its parameter `ids` is a list as JSON."""
+    return _in_json(column, bindparam("ids"))
+
+
+def _in_json(column: ColumnElement[int], array: object) -> ColumnElement[bool]:
+    return column.in_(select(func.json_each(array).table_valued("value")))
+
+
+def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Rows as SQLite stores them, less the id.
+
+    Many go in one statement, and empty columns are not bound: each halves an import's time.
+    """
+    for at in range(0, len(rows), _ROWS_A_STATEMENT):
+        part = rows[at : at + _ROWS_A_STATEMENT]
+        is_bound = [column.count(None) < len(part) for column in zip(*part, strict=True)]
+        one = f"(NULL, {', '.join('?' if each else 'NULL' for each in is_bound)})"
+        values = tuple(compress(chain.from_iterable(part), cycle(is_bound)))
+        connection.exec_driver_sql(
+            f"INSERT INTO {table.name} VALUES {', '.join([one] * len(part))}", values
+        )
 
 
 def migrate(connection: Connection) -> None:
@@ -103,6 +140,7 @@ class Database:
             run("PRAGMA journal_mode = WAL")
             run("PRAGMA foreign_keys = ON")
             run("PRAGMA trusted_schema = OFF")
+            run("PRAGMA cache_size = -30000")  # kilobytes
             run("PRAGMA journal_size_limit = 8000000")  # bytes; an import swells the log
         if is_new:
             self._create(known[-1])

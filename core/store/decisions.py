@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from core.documents import GOLD, READINGS, Document, Kind, Mark, Span, Stage, Status, covering
 from core.store.history import Edit, now
-from core.store.marks import DECIDED, near, parts_of, place, read_where, to_row
+from core.store.marks import DECIDED, parts_of, place, read_marks, to_row
 from core.store.project import Project
 from core.store.schema import MARKS
 from core.store.settings import read_scheme
@@ -97,11 +97,7 @@ def loose_relations(gone: Iterable[Mark], left: Sequence[Mark]) -> list[Mark]:
 
 
 def decided(edit: Edit, document_id: int, touching: Span | None = None) -> list[Mark]:
-    marks = []
-    for status in DECIDED:
-        where = (MARKS[status].c.document_id == document_id) & near(MARKS[status], touching)
-        marks += [mark for _, mark in read_where(edit.connection, status, where)]
-    return marks
+    return read_marks(edit.connection, [document_id], touching, DECIDED)[document_id]
 
 
 def move_mark(edit: Edit, mark: Mark, moved: Mark) -> None:

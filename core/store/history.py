@@ -16,7 +16,7 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, s
 from core.errors import Progress, Report, ignore, message
 from core.scheme import Scheme
 from core.store import schema
-from core.store.database import among
+from core.store.database import among, insert_rows
 from core.store.marks import outdate_suggestions
 from core.store.schema import changes, documents, edits, settings
 from core.store.settings import SCHEME, follow_renaming, read_scheme
@@ -39,17 +39,13 @@ class Step:
 
 
 _STEPS = select(*edits.c["id", "name", "document_id", "about", "created", "undone"])
+_TO_UNDO = _STEPS.filter_by(undone=False).order_by(edits.c.id.desc()).limit(1)
+_TO_REDO = _STEPS.filter_by(undone=True).order_by(edits.c.id).limit(1)
+_FORGET_REDO = delete(edits).filter_by(undone=True)
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
-
-
-def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
-    """Rows as SQLite stores them, less the id. Binding by name would double an import's time."""
-    if rows:
-        marks = ", ?" * len(rows[0])
-        connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES (NULL{marks})", list(rows))
 
 
 class Edit:
@@ -61,7 +57,7 @@ class Edit:
         self.connection = connection
         self._recorded: dict[str, set[int]] = defaultdict(set)
         self._first_inserted: dict[str, int] = {}
-        forgot_redo = bool(connection.execute(delete(edits).where(edits.c.undone)).rowcount)
+        forgot_redo = bool(connection.execute(_FORGET_REDO).rowcount)
         last = next_step(connection, undo=True) if join and not forgot_redo else None
         if last and (last.name, last.document_id) == (name, document_id):
             self._id = last.id
@@ -137,10 +133,7 @@ class Edit:
 
 def next_step(connection: Connection, *, undo: bool) -> Step | None:
     """The edit that undo, or else redo, would take."""
-    query = _STEPS.where(edits.c.undone == (not undo))
-    row = connection.execute(
-        query.order_by(edits.c.id.desc() if undo else edits.c.id).limit(1)
-    ).first()
+    row = connection.execute(_TO_UNDO if undo else _TO_REDO).first()
     return Step(*row) if row else None
 
 

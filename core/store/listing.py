@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, Text, case, cast, exists, func, select, true
@@ -92,6 +93,7 @@ def _read(project: Project, query: Select[Any, Any, Any]) -> list[Entry]:
         return [Entry(row[0], row[1], Standing(row[2])) for row in connection.execute(query).all()]
 
 
+@lru_cache(maxsize=8)
 def _query(wanted: Filter) -> Select[Any, Any, Any]:
     who = wanted.annotator or wanted.eyes
     marks, said = (

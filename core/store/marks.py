@@ -7,15 +7,26 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, select, true, update
+from sqlalchemy import ColumnElement, Connection, CursorResult, bindparam, delete, select, update
 
 from core.documents import TRANSLATION, Mark, Span, Status, shifted
-from core.store.database import among, to_json
+from core.store.database import among_ids, to_json
 from core.store.schema import MARKS, analyses, suggestions
 from core.text.offsets import Splice
 
 DECIDED = (Status.ACCEPTED, Status.REJECTED)
 _SUGGESTED = Status.SUGGESTED  # looking it up each time slows an export
+# Building a statement takes ten times as long as running it, so the commonest are built once.
+_TOUCHING = {
+    status: select(table)
+    .where(among_ids(table.c.document_id))
+    .where(
+        table.c.start.is_(None)
+        | (table.c.end >= bindparam("low")) & (table.c.start <= bindparam("high"))
+    )
+    .order_by(table.c.id)
+    for status, table in MARKS.items()
+}
 
 
 def to_row(mark: Mark, document_id: int) -> tuple[Any, ...]:
@@ -34,22 +45,22 @@ def parts_of(mark: Mark) -> dict[str, tuple[Span, ...]] | None:
 
 
 def read_marks(
-    connection: Connection, ids: Sequence[int], touching: Span | None = None
+    connection: Connection,
+    ids: Sequence[int],
+    touching: Span | None = None,
+    statuses: Iterable[Status] = MARKS,
 ) -> dict[int, list[Mark]]:
-    """The marks of these documents, settled suggestions included."""
+    """Of these documents, settled suggestions included.
+
+    `touching` keeps to the marks on a stretch of the text, its edges included, or on all of it.
+    """
+    low, high = touching or (0, 2**31)
+    given = {"ids": to_json(ids), "low": low, "high": high}
     marks: dict[int, list[Mark]] = defaultdict(list)
-    for status, table in MARKS.items():
-        where = among(table.c.document_id, ids)
-        for owner, mark in read_where(connection, status, where & near(table, touching)):
+    for status in statuses:
+        for owner, mark in _as_marks(connection.execute(_TOUCHING[status], given), status):
             marks[owner].append(mark)
     return marks
-
-
-def near(table: Table, touching: Span | None) -> ColumnElement[bool]:
-    """Marks on a stretch of the text, its edges included, and those on the whole of it."""
-    if touching is None:
-        return true()
-    return (table.c.end >= touching[0]) & (table.c.start <= touching[1]) | table.c.start.is_(None)
 
 
 def read_again(
@@ -79,7 +90,11 @@ def read_where(
 ) -> Iterator[tuple[int, Mark]]:
     """Each mark with its document's id."""
     query = select(MARKS[status]).where(where).order_by(MARKS[status].c.id)
-    with connection.execute(query) as result:  # as stored: SQLAlchemy's rows are twice as slow
+    return _as_marks(connection.execute(query), status)
+
+
+def _as_marks(result: CursorResult[Any], status: Status) -> Iterator[tuple[int, Mark]]:
+    with result:  # as stored: SQLAlchemy's rows are twice as slow
         rows = result.cursor.fetchall()
     for key, owner, layer, start, end, label, value, score, model, by, at, details, parts in rows:
         details = {} if details == "{}" else json.loads(details)

@@ -10,14 +10,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from core.documents import Document, Mark, Review, Span, Stage, Status, TrainedModel
 from core.errors import FusenError, Report, ignore
 from core.scheme import Scheme
 from core.store import history
-from core.store.database import Database, among, to_json
-from core.store.history import Edit, Step, insert_rows
+from core.store.database import Database, among_ids, insert_rows, to_json
+from core.store.history import Edit, Step
 from core.store.marks import DECIDED, read_again, read_marks, to_row, without_settled
 from core.store.schema import analyses, annotations, documents, models, reviews, suggestions
 from core.store.settings import SHARE, Share, read_scheme, read_setting
@@ -28,6 +28,9 @@ _IN_GIVEN_ORDER = (
     "SELECT documents.id, text, coalesce(lang, detected_lang), meta "
     "FROM json_each(?) AS wanted CROSS JOIN documents ON documents.id = wanted.value"
 )
+_DOCUMENT = select(documents).filter_by(id=bindparam("id"))
+_TEXT = _DOCUMENT.with_only_columns(documents.c.text)
+_REVIEWS = select(reviews).where(among_ids(reviews.c.document_id)).order_by(reviews.c.id)
 _STAGES = {stage.value: stage for stage in Stage}
 _OPENING = 80  # characters
 
@@ -87,7 +90,7 @@ class Project:
     def bare_document(self, document_id: int) -> Document | None:
         """With its reviews and no marks, which `marks` reads a stretch at a time."""
         with self.reading() as connection:
-            row = connection.execute(select(documents).filter_by(id=document_id)).first()
+            row = connection.execute(_DOCUMENT, {"id": document_id}).first()
             own = read_reviews(connection, [document_id])[document_id]
         return Document(row.text, row.lang, row.meta, (), row.id, tuple(own)) if row else None
 
@@ -261,7 +264,7 @@ class Project:
 
 def _check_unchanged(connection: Connection, document: Document) -> None:
     """Offsets worked out for one text must never be written onto another."""
-    if connection.scalar(select(documents.c.text).filter_by(id=document.id)) != document.text:
+    if connection.scalar(_TEXT, {"id": document.id}) != document.text:
         raise FusenError("This text has been changed in another window, so nothing was saved.")
 
 
@@ -285,8 +288,7 @@ class Seat:
 
 def read_reviews(connection: Connection, ids: Sequence[int]) -> dict[int, list[Review]]:
     found: dict[int, list[Review]] = defaultdict(list)
-    query = select(reviews).where(among(reviews.c.document_id, ids)).order_by(reviews.c.id)
-    for _, owner, layer, author, stage in connection.execute(query).all():
+    for _, owner, layer, author, stage in connection.execute(_REVIEWS, {"ids": to_json(ids)}).all():
         found[owner].append(Review(layer, author, _STAGES[stage]))
     return found
 

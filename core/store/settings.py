@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 import msgspec
-from sqlalchemy import Connection, Text, case, cast, select, update
+from sqlalchemy import Connection, Text, bindparam, case, cast, select, update
 
 from core.errors import FusenError
 from core.scheme import Scheme, renaming
@@ -14,6 +14,7 @@ from core.store.schema import models, ranking, settings, suggestions
 Value = TypeVar("Value")
 
 SCHEME, SHARE = "scheme", "share"
+_SETTING = select(cast(settings.c.value, Text)).where(settings.c.name == bindparam("name"))
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Share:
 
 
 def read_setting(connection: Connection, name: str, kind: type[Value]) -> Value | None:
-    stored = connection.scalar(select(cast(settings.c.value, Text)).where(settings.c.name == name))
+    stored = connection.scalar(_SETTING, {"name": name})
     try:
         return _decode(stored, kind) if stored else None  # type: ignore[arg-type]
     except msgspec.MsgspecError as error:

@@ -27,6 +27,8 @@ class Split:
     overlap: float = 0.2  # the part of the texts that several people get
     readers: int = 2  # how many people get each of those
     has_suggestions: bool = True
+    gold: int = 20  # the most texts of the gold set that everyone gets, to be scored on
+    is_again: bool = False  # also deal the texts that are in a share already
     seed: int = 0
 
 
@@ -43,22 +45,30 @@ def deal(ids: Sequence[int], plan: Split) -> dict[str, list[int]]:
     return hands
 
 
-def split(project: Project, folder: Path, plan: Split, report: Report = ignore) -> dict[Path, int]:
-    """Write a share for each annotator. Returns how many texts each file holds.
+def to_deal(project: Project, *, is_again: bool) -> tuple[Sequence[int], Sequence[int]]:
+    """The texts that wait to be annotated, and those of the gold set."""
+    is_gold = (reviews.c.author == GOLD) & (reviews.c.stage == Stage.FINISHED)
+    in_gold = documents.c.id.in_(select(reviews.c.document_id).where(is_gold))
+    is_new = documents.c.id.not_in(select(assignments.c.document_id))
+    query = select(documents.c.id) if is_again else select(documents.c.id).where(is_new)
+    with project.reading() as connection:
+        return connection.scalars(query.where(~in_gold)).all(), connection.scalars(
+            query.where(in_gold)
+        ).all()
 
-    Texts of the gold set go to everyone, unmarked, so that each can be scored against it.
-    """
+
+def split(project: Project, folder: Path, plan: Split, report: Report = ignore) -> dict[Path, int]:
+    """Write a share for each annotator. Returns how many texts each file holds."""
     paths = _paths(project, folder, plan.annotators)
     with ExitStack() as drafts, project.edit(phrase("Split into shares")) as edit:
-        ids = edit.ids(documents)
-        if not ids:
-            raise FusenError("The project has no texts to share out.")
-        is_gold = (reviews.c.author == GOLD) & (reviews.c.stage == Stage.FINISHED)
-        gold = set(edit.connection.scalars(select(reviews.c.document_id).where(is_gold)))
-        hands = deal([each for each in ids if each not in gold], plan)
+        ids, settled = to_deal(project, is_again=plan.is_again)
+        gold = random.Random(plan.seed).sample(settled, min(plan.gold, len(settled)))
+        if not ids and not gold:
+            raise FusenError("Every text is in a share already, or adjudicated.")
+        hands = deal(ids, plan)
         sizes = {}
         for name, path in paths.items():
-            own = sorted([*hands[name], *gold.intersection(ids)])
+            own = sorted([*hands[name], *gold])
             share = Share(secrets.token_hex(8), name, plan.has_suggestions)
             _write_share(project, edit, drafts.enter_context(replacing(path)), share, own, report)
             sizes[path] = len(own)

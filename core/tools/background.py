@@ -6,7 +6,7 @@ from typing import Any
 
 from core.scheme import Layer
 from core.store import counts, listing
-from core.store.adjudication import open_layers, shared_texts
+from core.store.adjudication import claims, open_layers, shared_texts
 from core.store.project import Project, Seat
 from core.tools.comparison import Comparison, compare
 from core.tools.engine import Engine
@@ -53,5 +53,11 @@ def agreement(project: Project, layer: Layer) -> Iterator[counts.Counts | Compar
     yield compare(shared_texts(project, layer.name), layer)
 
 
-def unsettled(project: Project) -> Iterator[list[int]]:
-    yield [each.id or 0 for each in shared_texts(project) if open_layers(each)]
+def unsettled(project: Project) -> Iterator[tuple[list[int], int]]:
+    """The texts on which annotators differ, and how many others wait on which they agree."""
+    agrees = {
+        document.id or 0: all(each.is_agreed for each in claims(document))
+        for document in shared_texts(project)
+        if open_layers(document)
+    }
+    yield [key for key, is_agreed in agrees.items() if not is_agreed], sum(agrees.values())

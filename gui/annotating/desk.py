@@ -16,6 +16,7 @@ from core.documents import Document, Kind, Mark, Span, in_reading_order
 from core.errors import FusenError, Report
 from core.files import digest
 from core.scheme import Layer, Scheme
+from core.store import corpus
 from core.store.decisions import seen
 from core.store.history import Step
 from core.store.project import Project, Seat
@@ -197,19 +198,20 @@ class Desk(QObject):
         self.leaving.emit()
         if not (step := self.next_step(undo=undo)):
             return None
-        taken, size = None, (self.project.last_id(), self.project.step_size(step))
-        if size[1] > _QUICK_STEP:
+        if self.project.step_size(step) > _QUICK_STEP:
             taken = self.work(lambda project, report: project.take_step(undo=undo, report=report))
         else:
+            taken = None
             with self.reported():
                 taken = self.project.take_step(undo=undo)
+            is_wide = not step.document_id or step.name in (corpus.ADDING, corpus.DELETING)
+            self._after_edit(everything=is_wide)
         if (
             taken
-            and step.document_id
-            and self.project.openings(limit=1, after=step.document_id - 1)
+            and step.document_id not in (None, self.document.id)
+            and self.project.bare_document(step.document_id or 0)
         ):
             self.show(step.document_id)
-        self._after_edit(everything=not step.document_id or size[0] != self.project.last_id())
         return taken
 
     def go_to_step(self, goal: Step) -> None:

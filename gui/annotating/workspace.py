@@ -100,8 +100,9 @@ class AnnotateWorkspace(QWidget):
         self._show()
 
     def show_texts(self) -> None:
-        self.tabs.open(Tab.TEXTS)
         self._show()
+        if self._desk.document.id:
+            self.tabs.open(Tab.TEXTS)
 
     def look_for(self, text: str, by: By, label: tuple[str, str] | None = None) -> None:
         self.tabs.open(Tab.SEARCH).look_for(text, by, label)
@@ -109,12 +110,8 @@ class AnnotateWorkspace(QWidget):
     def look_for_selection(self) -> None:
         page = self.texts.page
         text, mark = page.text[slice(*page.selection)], page.active
-        if text and self.tabs.number == Tab.TEXTS:
-            self.look_for(
-                text[:200],
-                By.WORD if mark else By.TEXT,
-                (mark.layer, mark.label or "") if mark else None,
-            )
+        if text and page.has_caret and self.tabs.number == Tab.TEXTS:
+            self.look_for(text[:200], By.TEXT, (mark.layer, mark.label or "") if mark else None)
         else:
             self.tabs.open(Tab.SEARCH).query.selectAll()
 

@@ -11,7 +11,10 @@ from core.errors import ignore
 from core.runtime import installed
 from core.runtime.catalogue import EMBEDDER, ENCODER, T5_SMALL
 
-PARTS = ("entities", "commas", "quality", "translation", "window", "commands")
+PARTS = (
+    *("entities", "commas", "quality", "translation", "window", "commands"),
+    *("projects", "annotating", "learning", "retraining"),
+)
 
 
 def main(data, *parts):

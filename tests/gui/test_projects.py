@@ -233,13 +233,13 @@ def test_split_merge_agree_and_adjudicate(annotating, tmp_path):
     assert sorted(user.view.matrix.items) == ["LOC", "ORG", "PER"]
     user.press("Adjudicate")
     user.rest()
-    user.press("Settle all texts without differences")
+    user.press("Settle the texts without differences (1)")
     user.rest()
     assert len(user.view.pages) == 2
     kept = user.view.table.items[1].mark.label
     user.keys("Down", "Space", "Return")
     assert user.said(GOLD) == [("Ann", "PER"), ("Bob", "PER"), ("Rome", kept)]
-    assert "Nothing is waiting" in user.reads()
+    assert "No differences are waiting" in user.reads()
     user.press("Texts")
     assert user.shown(Status.ACCEPTED) == [("Ann", "PER"), ("Rome", kept)]
 

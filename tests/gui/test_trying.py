@@ -63,6 +63,12 @@ def test_paste_correct_save_restart_and_find_it_in_sqlite(user, tmp_path):
     user.restart()
     assert user.document == english
     user.restart(path)
+    assert (user.window.is_annotating, user.sheet.text) == (True, JAPANESE)
+    user.press("Try")
+    user.page.header.texts.menu().aboutToShow.emit()
+    next(
+        each for each in user.page.header.texts.menu().actions() if "山田" in each.text()
+    ).trigger()
     assert user.document == japanese
     assert user.editor.text == JAPANESE
     user.quit()

@@ -174,6 +174,7 @@ class LayerDialog(_SchemeDialog):
         self.name.setPlaceholderText(
             next(name for name in names if not self._desk.scheme.layer(name))
         )
+        self.adjustSize()
 
     def _delete(self) -> None:
         assert self._layer

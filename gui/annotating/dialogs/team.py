@@ -21,7 +21,13 @@ class SplitDialog(Dialog):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent, tr("Split into shares"), tr("Choose a folder…"), 520)
         self._desk = context.desk
-        self._texts = self._desk.project.count()
+        self._counts = {
+            is_again: [len(each) for each in shares.to_deal(self._desk.project, is_again=is_again)]
+            for is_again in (False, True)
+        }
+        has_gold = self._counts[True][1]
+        self.gold = QSpinBox(maximum=has_gold, value=shares.Split(()).gold)
+        self.again = tick(tr("Include the texts that are in a share already"))
         self.names = entry("", hint=tr("With commas between them"))
         self.overlap = QSpinBox(maximum=100, singleStep=5, suffix=" %", value=20)
         self.readers = QSpinBox(minimum=2, value=2)
@@ -32,6 +38,7 @@ class SplitDialog(Dialog):
             tr("Texts that several people get"): self.overlap,
             tr("People for each of those"): self.readers,
         }
+        fields |= {tr("Gold texts that everyone gets"): self.gold} if has_gold else {}
         about = tr(
             "Each annotator gets a project file with their texts and nobody else's marks. Merge "
             "the files when they come back."
@@ -40,9 +47,19 @@ class SplitDialog(Dialog):
             self.names.textChanged,
             self.overlap.valueChanged,
             self.readers.valueChanged,
+            self.gold.valueChanged,
+            self.again.toggled,
         ):
             signal.connect(self._show)
-        self.present(label(about, "muted", wrap=True), form(fields), self.suggestions, self.outcome)
+        self.present(
+            label(about, "muted", wrap=True),
+            form(fields),
+            self.suggestions,
+            self.again,
+            self.outcome,
+        )
+        self.again.setVisible(self._counts[False] != self._counts[True])
+        self.adjustSize()
         self._show()
 
     def act(self) -> None:
@@ -70,13 +87,18 @@ class SplitDialog(Dialog):
             self.overlap.value() / 100,
             self.readers.value(),
             self.suggestions.isChecked(),
+            self.gold.value(),
+            self.again.isChecked(),
         )
 
     def _show(self) -> None:
         plan = self._plan()
         people = len(plan.annotators)
         self.go.setEnabled(bool(people))
-        copies = self._texts * (1 + plan.overlap * (min(plan.readers, people) - 1))
+        texts, gold = self._counts[plan.is_again]
+        copies = min(gold, plan.gold) * people + texts * (
+            1 + plan.overlap * (min(plan.readers, people) - 1)
+        )
         self.outcome.setText(
             tr("About {count:,} texts each.", count=round(copies / people)) if people else ""
         )

@@ -16,6 +16,7 @@ from gui.editor.text_view import LINE_HEIGHT, TYPE_SIZE
 from gui.widgets import reserve_scroll_bar
 
 MARGIN = 18
+_ABOVE = 8  # pixels
 _KEPT = 200  # paragraphs
 
 MarksIn = Callable[[int, int], Sequence[Mark]]
@@ -155,7 +156,7 @@ class Sheet(QAbstractScrollArea):
             placed: list[tuple[Paragraph, QPointF]] = []
             y, number = -self._hidden, self._first
             while number <= last and (y < height or not placed):
-                placed.append((self._paragraph(number), QPointF(MARGIN, y)))
+                placed.append((self._paragraph(number), QPointF(MARGIN, y + _ABOVE)))
                 y, number = y + placed[-1][0].height, number + 1
             spare = height - MARGIN - y
             if number <= last or spare <= 0 or not (self._first or self._hidden):

@@ -1,7 +1,9 @@
 """The list of texts, with its filters and its order."""
 
-from PySide6.QtCore import QModelIndex, QPoint, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPen
+from functools import lru_cache
+
+from PySide6.QtCore import QModelIndex, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QTextLayout, QTextOption
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -17,6 +19,7 @@ from core.tools import background
 from gui.annotating.looks import person
 from gui.annotating.texts.listing import Listing
 from gui.context import Context
+from gui.editor.positions import Positions
 from gui.language import tr
 from gui.tables import Index
 from gui.theme import Theme, font
@@ -30,7 +33,7 @@ STANDINGS = {
     Standing.UNSURE: phrase("With unsure marks"),
     Standing.UNSETTLED: phrase("To adjudicate"),
 }
-_ROW_HEIGHT = 48
+_ROW_HEIGHT, _TYPE_SIZE = 48, 12
 _PREMARKED = 4  # texts after the open one
 _MOST_LABELS = 300
 
@@ -189,13 +192,15 @@ class ListCard(Panel):
         if self.rows.row_of(self._desk.document.id) is None and not self.rows.is_ranked:
             self._restart()
         self._select()
+        self._renew()  # Undo changes a text first, and then turns to it.
 
     def _select(self) -> None:
         if (row := self.rows.row_of(self._desk.document.id)) is None:
             self.view.clearSelection()
         else:
             self.view.setCurrentIndex(self.rows.index(row))
-            self.view.scrollTo(self.rows.index(row))
+            for shown in (min(row + 3, len(self.rows.rows) - 1), row):  # with what comes next
+                self.view.scrollTo(self.rows.index(shown))
             self.rows.look_at(row)
         self._learner.expect(self.rows.upcoming(_PREMARKED))
 
@@ -226,7 +231,7 @@ class ListCard(Panel):
 class _Row(QStyledItemDelegate):
     def __init__(self, rows: Listing, theme: Theme) -> None:
         super().__init__(rows)
-        self._rows, self._theme, self._font = rows, theme, font(12)
+        self._rows, self._theme, self._font = rows, theme, font(_TYPE_SIZE)
 
     def sizeHint(self, _option: QStyleOptionViewItem, _index: Index) -> QSize:
         return QSize(100, _ROW_HEIGHT)
@@ -243,22 +248,26 @@ class _Row(QStyledItemDelegate):
         is_left = entry.standing in (Standing.FINISHED, Standing.SKIPPED)
         painter.setPen(QColor(theme.muted if is_left else theme.text))
         painter.setFont(self._font)
-        text, width = " ".join(entry.opening.split()) or tr("(empty)"), area.width() - 38
-        metrics, how = painter.fontMetrics(), Qt.TextElideMode.ElideRight
-        first = metrics.elidedText(text, how, width)
-        if first != text:
-            first = first[:-1]
-            first = (
-                first.rpartition(" ")[0]
-                if " " in first[-12:] and text[len(first)].isascii()
-                else first
-            )
-        for line, part in enumerate(
-            (first, metrics.elidedText(text[len(first) :].lstrip(), how, width))
-        ):
-            box = QRect(area.x() + 31, area.y() + 6 + 18 * line, width, 18)
-            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, part)
+        width = area.width() - 38
+        for number, line in enumerate(_two_lines(entry.opening or tr("(empty)"), width)):
+            painter.drawText(area.x() + 31, area.y() + 20 + 18 * number, line)
         painter.restore()
+
+
+@lru_cache(maxsize=500)
+def _two_lines(opening: str, width: int) -> tuple[str, str]:
+    text = " ".join(opening.split())
+    layout = QTextLayout(text, font(_TYPE_SIZE))
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(option)
+    layout.beginLayout()
+    (line := layout.createLine()).setLineWidth(width)
+    layout.endLayout()
+    cut = Positions(text).offset(line.textLength())
+    return text[:cut], QFontMetrics(layout.font()).elidedText(
+        text[cut:], Qt.TextElideMode.ElideRight, width
+    )
 
 
 def paint_standing(painter: QPainter, box: QRectF, standing: Standing, theme: Theme) -> None:

@@ -81,8 +81,9 @@ class Listing(QAbstractListModel):
     def renew_open(self) -> None:
         """It stays in the list even if it no longer passes the filter."""
         if (row := self.row_of(self._desk.document.id)) is not None and (entry := self._entry()):
-            self.rows[row] = entry
-            self.dataChanged.emit(self.index(row), self.index(row))
+            before, self.rows[row] = self.rows[row], entry
+            if before != entry:
+                self.dataChanged.emit(self.index(row), self.index(row))
 
     def neighbour(self, *, forward: bool, unfinished: bool = False) -> Entry | None:
         ahead = islice(self._beyond(forward), _FARTHEST_SKIP)

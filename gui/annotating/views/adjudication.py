@@ -49,14 +49,18 @@ class AdjudicationView(View):
             on_tick=self._repaint,
         )
         self.table.setFixedHeight(190)
-        self.all_agreed = button(tr("Settle all texts without differences"), self._settle_agreed)
+        self.all_agreed = button("", self._settle_agreed)
         self.keep = button(tr("Keep the ticked marks") + "  ↵", self.settle, "primary")
         self.keep.setAccessibleName(tr("Keep the ticked marks"))
         steps = (
             button("", partial(self._turn, by), "quiet", icon=context.theme.icon(icon), tip=tip)
             for by, icon, tip in ((-1, "up", tr("Previous text")), (1, "next", tr("Next text")))
         )
-        self.hint = label(kind="small", wrap=True)
+        how = tr(
+            "Grey marks are agreed, and are kept. Tick others here or click them in the text; "
+            "Space ticks."
+        )
+        self.hint = label(how, "small", wrap=True)
         choosing = card("", self.table, stretching(row(*steps, self.hint, self.keep), self.hint))
         self._work = holding(stretching(column(self._sides, choosing, spacing=10), self._sides))
         whole = column(
@@ -73,6 +77,7 @@ class AdjudicationView(View):
         if self._is_settling:  # The list is known, and reading it again can take seconds.
             return
         self._show_waiting([])
+        self.all_agreed.hide()
         if not self._desk.project.sees_everyone:
             self.status.setText(
                 tr("Other people's marks are hidden. Click your name to show them.")
@@ -82,8 +87,12 @@ class AdjudicationView(View):
         self._desk.read("adjudication", background.unsettled, self._hear)
 
     def show_result(self, result: object) -> None:
-        if isinstance(result, list):
-            self._show_waiting(result)
+        if isinstance(result, tuple):
+            self._show_waiting(result[0])
+            self.all_agreed.setText(
+                tr("Settle the texts without differences ({count:,})", count=result[1])
+            )
+            self.all_agreed.setVisible(bool(result[1]))
 
     def settle(self) -> None:
         document, chosen = self.document, set(self.table.ticked or ())
@@ -106,10 +115,12 @@ class AdjudicationView(View):
     def _show_waiting(self, ids: list[int]) -> None:
         self._waiting = ids
         self._work.setVisible(bool(ids))
-        self.all_agreed.setVisible(bool(ids))
         if not ids:
             self.status.setText(
-                tr("Nothing is waiting. A text comes here once two annotators have finished it.")
+                tr(
+                    "No differences are waiting. A text comes here once two annotators have "
+                    "finished it."
+                )
             )
             return
         self._at = min(self._at, len(ids) - 1)
@@ -145,14 +156,6 @@ class AdjudicationView(View):
         self.table.fill(disputed)
         self.table.selectRow(0)
         self.table.setFocus()
-        self.hint.setText(
-            tr(
-                "Grey marks are agreed, and are kept. Tick others here or click them in the text; "
-                "Space ticks."
-            )
-            if disputed
-            else tr("The annotators agree on this text.")
-        )
 
     def _show_sides(self, marks: dict[str, list[Mark]]) -> None:
         while item := self._sides.takeAt(0):

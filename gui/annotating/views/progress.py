@@ -44,7 +44,7 @@ class ProgressView(View):
         self.advice = label(kind="muted", wrap=True)
         self.chart: ShareChart | None = None
         self._curve = column(self.advice, STRETCH)
-        self._people = card(tr("Texts finished by each annotator"), self.people)
+        self._people = card(tr("Texts finished by each annotator"), self.people, STRETCH)
         summary = card(
             "", row(*self.figures, STRETCH, self.layer, spacing=44), self.bar, self.status
         )

@@ -52,7 +52,7 @@ class SearchView(View):
         right, middle = Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter
         columns: list[Column[Hit]] = [
             Column(
-                tr("Text"),
+                tr("Text no."),
                 lambda h: h.document_id,
                 92,
                 order=lambda h: h[:2],

@@ -81,14 +81,8 @@ class TeamView(View):
         self.pairs = Table(tr("Pair"), pairs)
         self.matrix: Table[str] = Table(tr("Confusion matrix"))
         self.axes = label(kind="muted", wrap=True)
-        details = row(
-            column(self.pairs, STRETCH), column(self.axes, self.matrix, STRETCH), spacing=24
-        )
-        details.setStretch(0, 2)
-        details.setStretch(1, 3)
-        self._details = holding(
-            column(row(*self.figures, STRETCH, spacing=44), details, spacing=14)
-        )
+        figures = row(*self.figures, STRETCH, spacing=44)
+        self._details = holding(column(figures, self.pairs, self.axes, self.matrix, spacing=14))
         self._agreement = card(tr("Agreement"), row(self.status, self.layer), self._details)
         self.status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         shares = card(tr("Shares"), self.about, row(*self._buttons.values(), STRETCH), self.people)
@@ -167,13 +161,13 @@ class TeamView(View):
             return Column(
                 _named(second),
                 lambda first: pair.confusion[first, second] or "·",
-                92,
+                min(max(self.fontMetrics().horizontalAdvance(_named(second)) + 24, 64), 170),
                 Qt.AlignmentFlag.AlignHCenter,
                 colour=colour,
                 is_bold=True,
             )
 
-        self.matrix.set_columns([Column(" ", _named, 130), *map(cell, names)])
+        self.matrix.set_columns([Column(" ", _named, 170), *map(cell, names)])
         self.matrix.fill(names)
         self.matrix.fit_height()
         self.axes.setText(

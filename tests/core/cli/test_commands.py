@@ -7,26 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from core.cli import main
 from core.runtime.catalogue import T5_SMALL
 from resources import RESOURCES
 
 ENGLISH = "However Angela Merkel visited Paris."
-
-
-@pytest.fixture
-def fusen(capsys, tmp_path, monkeypatch, cache, hub):
-    """Run a command in a folder of its own. Gives the records printed, or else the failure."""
-    monkeypatch.chdir(tmp_path)
-
-    def fusen(line, *, fails=False):
-        status = main(line.split())
-        printed = capsys.readouterr()
-        assert status == fails, printed.err
-        fusen.said = printed.err
-        return [json.loads(each) for each in printed.out.splitlines()]
-
-    return fusen
 
 
 def write(name, records):

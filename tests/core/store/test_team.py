@@ -173,6 +173,15 @@ def test_agreement_and_scores_against_gold(merged):
     ]
 
 
+def test_a_second_split_deals_only_the_new_texts(project, hand_out, tmp_path):
+    hand_out()
+    with pytest.raises(FusenError, match="in a share already"):
+        split(project, tmp_path, Split(["three"]))
+    add(project, "New")
+    assert list(split(project, tmp_path, Split(["three"])).values()) == [1]
+    assert list(split(project, tmp_path, Split(["four"], is_again=True)).values()) == [3]
+
+
 def test_gold_texts_go_to_everyone_unmarked(project, tmp_path):
     gold = Mark(ENTITIES, 0, 4, "LOC", status=Status.ACCEPTED, author=GOLD)
     corpus.add_documents(project, [Document("Rome", marks=(gold,)), Document("a"), Document("b")])
