@@ -1,8 +1,11 @@
 """From people's work on a layer to a model and its learning curve, a short step at a time."""
 
 from collections.abc import Generator, Iterable, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any
+
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from core.documents import Document, Kind, Mark, TrainedModel
 from core.errors import FusenError, Progress, message
@@ -83,9 +86,18 @@ def fit(
     config: dict[str, Any], lessons: Sequence[Lesson], seed: int = 0
 ) -> Generator[Progress, None, Learner]:
     model = _kind(config)(config)
-    for _ in model.fit(lessons, seed):
+    steps, threads = model.fit(lessons, seed), _thread_pools()
+    while True:
+        # The matrices are small, and threads that wait for a busy core triple the time.
+        with threads.limit(limits=1, user_api="blas"):
+            if next(steps, model) is model:
+                return model
         yield Progress(message("Learning"), 0, 1)
-    return model
+
+
+@cache
+def _thread_pools() -> Any:
+    return ThreadpoolController()
 
 
 def finished_texts(lessons: Sequence[Lesson]) -> list[int]:
