@@ -49,6 +49,8 @@ subjects: setup
 
 benchmark: setup
 	$(BIN)/pip install --quiet --editable '.[benchmark]'
+	$(PYTHON) -m venv build/label-studio
+	build/label-studio/bin/pip install --quiet 'label-studio==1.23.*'
 	$(BIN)/python -m tests.benchmarks $(DATA)
 
 weights: weights-entities weights-commas weights-quality weights-english

@@ -1,7 +1,7 @@
 """Documents and their marks: the values that every other part passes around."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar, dataclass_transform
@@ -127,6 +127,17 @@ class Document:
 
     def finishers(self, layer: str) -> set[str]:
         return {r.author for r in self.reviewed() if r.layer == layer and r.stage is Stage.FINISHED}
+
+    def signed(self, annotator: str) -> "Document":
+        """With what names no author taken as one annotator's work."""
+        marks = (
+            mark
+            if mark.author or mark.status is Status.SUGGESTED or mark.layer == READINGS
+            else replace(mark, author=annotator)
+            for mark in self.marks
+        )
+        said = (Review(layer, by or annotator, stage) for layer, by, stage in self.reviewed())
+        return replace(self, marks=tuple(marks), reviews=tuple(dict.fromkeys(said)))
 
     def agreed(self) -> list[Mark]:
         """One set of annotations: gold's on the layers it has finished, else each claim once."""

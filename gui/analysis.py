@@ -11,7 +11,8 @@ from core.documents import TRANSLATION
 from core.errors import FusenError, Message, message
 from core.runtime.worker import Ended
 from core.store.project import Analysis
-from core.tools import TOOLS, live
+from core.tools import live
+from core.tools.catalogue import TOOLS
 from core.tools.live import Found, Trouble
 from core.tools.running import Task
 from gui.jobs import Jobs

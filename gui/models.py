@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QLayout, QScrollArea, QTextBrowser, QWidg
 from core.errors import phrase
 from core.runtime import installed
 from core.runtime.catalogue import TRANSLATORS, Pretrained, all_models
-from core.tools import TOOLS
+from core.tools.catalogue import TOOLS
 from gui.context import Context
 from gui.labels import model_purpose
 from gui.language import say, tr

@@ -30,6 +30,7 @@ from gui.trying.workspace import TryWorkspace
 from gui.widgets import STRETCH, column, literal, row
 
 _STEPS = ("undo", "redo")
+_ONCE_A_PRESS = ("take", "drop", "finish", "skip")  # a key held down must not decide a corpus
 
 
 class Window(QMainWindow):
@@ -95,11 +96,12 @@ class Window(QMainWindow):
 
     def closeEvent(self, _event: QCloseEvent) -> None:
         self.session.leaving.emit()
+        self.preferences.set("geometry", bytes(self.saveGeometry().toHex().data()).decode())
+        self.hide()  # The backup of a large project takes a moment.
         self.analyser.stop()  # first, so that the last to close the project leaves it as one file
         self.desk.readers.stop()
         self.session.close()
         self.downloads.jobs.stop()
-        self.preferences.set("geometry", bytes(self.saveGeometry().toHex().data()).decode())
         self.preferences.flush()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -197,6 +199,7 @@ class Window(QMainWindow):
                     continue
                 made = self.commands[action.name] = menu.addAction(tr(action.title))
                 made.setShortcuts(action.shortcuts)
+                made.setAutoRepeat(action.name not in _ONCE_A_PRESS)
                 made.triggered.connect(partial(self._run, action))
 
     def _run(self, action: Action, _checked: bool = False) -> None:

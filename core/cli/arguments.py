@@ -1,18 +1,11 @@
-"""The commands' arguments. A tool's flags are made from its options."""
+"""Reading the command line."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from dataclasses import fields
-from importlib.metadata import version
-from pathlib import Path
 from typing import NoReturn
 
-from core.cli import projects, team, tools
+from core.cli import projects, team
 from core.errors import FusenError
-from core.formats import READERS
-from core.tools import TOOLS
-
-_INPUT = "a project, a JSONL or text file, or - for standard input"
 
 
 class _Parser(ArgumentParser):
@@ -26,7 +19,6 @@ def parse(arguments: Sequence[str]) -> Namespace:
         description="Annotate Japanese and English text with models at your side.",
         epilog="`fusen` alone opens the window, and `fusen NAME.fusen` opens a project in it.",
     )
-    parser.add_argument("--version", action="version", version=f"fusen {version('fusen')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, action: object, summary: str) -> ArgumentParser:
@@ -34,64 +26,14 @@ def parse(arguments: Sequence[str]) -> Namespace:
         added.set_defaults(command=action)
         return added
 
-    command("tools", tools.list_tools, "list the tools")
+    # Finding the tools and the version would add a tenth to the time of a small import.
+    if not arguments or arguments[0] not in ("import", "export", "search"):
+        from importlib.metadata import version
 
-    run = command("run", tools.run, "print what tools suggest; a project keeps it too")
-    run.add_argument("tools", metavar="TOOL[,TOOL]")
-    evaluate = command("evaluate", tools.evaluate, "score a tool against the input's annotations")
-    evaluate.add_argument("tools", metavar="TOOL")
-    train = command("train", tools.train, "train a tool's model on the input's annotations")
-    train.add_argument("tools", metavar="TOOL")
-    for each in (run, evaluate, train):
-        each.add_argument("input", metavar="INPUT", help=_INPUT)
-        each.add_argument(
-            "--format", choices=READERS, help="the input's format, if its name misleads"
-        )
-        each.add_argument(
-            "--lang", type=str.lower, help="the texts' language, instead of detecting it"
-        )
-    for each in (run, evaluate):
-        each.add_argument("--project", type=Path, help="use the models trained in this project")
-        _add_tool_options(each)
-    train.add_argument(
-        "--out", type=Path, help="the folder to write; needed unless INPUT is a project"
-    )
-    train.add_argument("--layer", help="the project's layer that entities or labels learns from")
-    train.add_argument("--dev", help="texts to tune on; by default every tenth of INPUT")
-    train.add_argument("--epochs", type=_positive, help="the most rounds of training")
-    train.add_argument("--seed", type=int, default=0)
-    train.add_argument(
-        "--work", type=Path, help="keep encoder states and checkpoints in this folder"
-    )
+        from core.cli import tool_arguments
 
+        parser.add_argument("--version", action="version", version=f"fusen {version('fusen')}")
+        tool_arguments.add_commands(command)
     projects.add_commands(command)
     team.add_commands(command)
     return parser.parse_args(arguments)
-
-
-def _add_tool_options(parser: ArgumentParser) -> None:
-    explanations: dict[str, list[str]] = {}
-    for tool in TOOLS.values():
-        for option in fields(tool.options):
-            choices = option.metadata["choices"]
-            listed = f" ({', '.join(choices)})" if choices else ""
-            explanations.setdefault(option.name, []).append(
-                f"{tool.name}: {option.metadata['help']}{listed}"
-            )
-    group = parser.add_argument_group(
-        "options of the tools", "Write TOOL=VALUE to reach one tool of several."
-    )
-    for name, lines in explanations.items():
-        group.add_argument(
-            f"--{name}",
-            action="append",
-            dest=f"option_{name}",
-            metavar=name.upper(),
-            help="; ".join(lines),
-        )
-
-
-def _positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)

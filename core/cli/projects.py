@@ -48,6 +48,7 @@ def add_commands(command: AddCommand) -> None:
         "--format", type=str.lower, choices=WRITERS, help="by default from OUT's ending, else fusen"
     )
     add("--annotator", metavar="NAME", help="only this person's work")
+    add("--finished", action="store_true", help="only the texts that are finished")
     searching.add_argument("query", metavar="QUERY")
     searching.add_argument("--by", choices=[each.value for each in By], default=By.TEXT.value)
 
@@ -97,7 +98,9 @@ def export(given: Namespace, console: Console) -> None:
 
     _collect_seldom()
     with Project(given.project) as project:
-        documents = transfer.outgoing(project, given.annotator, console.report)
+        documents = transfer.outgoing(
+            project, given.annotator, console.report, only_finished=given.finished
+        )
         if given.out == STANDARD:
             name = given.format or "fusen"
             losses = write_stream(sys.stdout.buffer, documents, name, project.scheme())

@@ -13,10 +13,11 @@ from core.cli.inputs import opened
 from core.documents import ENTITIES, Document, Kind, Status
 from core.errors import FusenError, Progress
 from core.formats import jsonl
-from core.tools import TOOLS, running, tool_named, training
+from core.tools import running, training
 from core.tools.base import Tool
+from core.tools.catalogue import TOOLS, tool_named
 from core.tools.engine import Engine
-from core.tools.finding import chosen_layer
+from core.tools.markers import chosen_layer
 from core.tools.running import Result, Task
 
 if TYPE_CHECKING:

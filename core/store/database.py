@@ -79,13 +79,8 @@ class Database:
         if not create and not path.is_file():
             raise FusenError("There is no project at {file}.", file=path)
         # SQLite keeps its log beside the file, and needs that even to read.
-        if path.parent.is_dir() and not all(
-            os.access(each, os.W_OK) for each in (path.parent, path) if each.exists()
-        ):
-            raise FusenError(
-                "{file} or its folder is read-only. Copy the project to a folder of your own.",
-                file=path.name,
-            )
+        if path.parent.is_dir() and not os.access(path.parent, os.W_OK):
+            raise self._read_only()
         engine = create_engine(
             URL.create("sqlite", database=str(path)),
             poolclass=NullPool,
@@ -158,6 +153,12 @@ class Database:
             run("INSERT OR IGNORE INTO alembic_version VALUES (?)", (revision,))
             run(f"PRAGMA application_id = {_APPLICATION_ID}")
 
+    def _read_only(self) -> FusenError:
+        return FusenError(
+            "{file} or its folder is read-only. Copy the project to a folder of your own.",
+            file=self.path.name,
+        )
+
     def _not_a_project(self) -> FusenError:
         return FusenError("{file} is not a Fusen project.", file=self.path.name)
 
@@ -172,6 +173,8 @@ class Database:
             code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
             if code == sqlite3.SQLITE_NOTADB:
                 raise self._not_a_project() from error
+            if code == sqlite3.SQLITE_READONLY:
+                raise self._read_only() from error
             if code == sqlite3.SQLITE_BUSY:
                 raise FusenError(
                     "{file} is being changed by another program. Try again when it has finished.",

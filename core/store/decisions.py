@@ -18,6 +18,11 @@ def signer(project: Project, document: Document, layer: str) -> str | None:
     return GOLD if is_gold else project.annotator or None
 
 
+def is_finished(project: Project, document: Document, layer: str) -> bool:
+    finishers = document.finishers(layer)
+    return bool(finishers) if project.sees_everyone else project.annotator in finishers
+
+
 def seen(project: Project, document: Document, marks: Iterable[Mark]) -> list[Mark]:
     """Those of a document's marks that the project's annotator has before them."""
     if not project.has_suggestions:

@@ -11,7 +11,7 @@ from sqlalchemy import Table, func
 
 from core.documents import NOTES, TRANSLATION, Document, Mark, Stage, Status
 from core.errors import phrase
-from core.store.decisions import Decisions, decided, delete_marks, move_mark
+from core.store.decisions import Decisions, decided, delete_marks, is_finished, move_mark
 from core.store.history import Edit, now
 from core.store.marks import DECIDED, outdate_suggestions, place, to_row
 from core.store.project import Project
@@ -143,15 +143,21 @@ def review(
     stage: Stage | None,
     accepting: Sequence[Mark] = (),
 ) -> None:
-    """Finish or skip a text; with no stage, open it again."""
+    """Finish or skip a text; with no stage, open it again.
+
+    A layer that is finished already gets no second review, which would count as one more
+    annotator who marked nothing. Opening takes back one's own review, or else the only one.
+    """
     with project.edit(_REVIEWING[stage], document) as edit:
         Decisions(project, edit, document).record(accepting, Status.ACCEPTED)
-        own = [reviews.c.document_id == document.id, reviews.c.layer.in_(layers)]
-        if stage or not project.sees_everyone:
-            own.append(reviews.c.author.in_([project.annotator, ""][: 1 + project.sees_everyone]))
-        edit.delete(reviews, edit.ids(reviews, *own))
-        if stage:
-            edit.insert(reviews, [(document.id, each, project.annotator, stage) for each in layers])
+        for layer in layers:
+            if stage and is_finished(project, document, layer):
+                continue
+            others = document.finishers(layer) if project.sees_everyone and not stage else set()
+            whose = others if len(others) == 1 else {project.annotator}
+            own = (reviews.c.document_id == document.id, reviews.c.layer == layer)
+            edit.delete(reviews, edit.ids(reviews, *own, reviews.c.author.in_(whose)))
+            edit.insert(reviews, [(document.id, layer, project.annotator, stage)] if stage else [])
         edit.describe(about=document.text[:_ABOUT])
 
 

@@ -67,7 +67,7 @@ def _merge(project: Project, edit: Edit, returned: Project, report: Report) -> M
     names: Renaming | None = None
     for chunk in in_chunks(returned.documents()):
         report(Progress(message("Merging {file}", file=returned.path.name), chunk[0].id or 0, last))
-        works = {each.id: work_of(each, share.annotator) for each in chunk}
+        works = {each.id: work_of(each.signed(share.annotator), share.annotator) for each in chunk}
         digests = {key: fingerprint(work) for key, work in works.items()}
         if fresh := [key for key in works if key not in known]:
             bare = (replace(works[key], marks=(), reviews=()) for key in fresh)

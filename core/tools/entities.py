@@ -11,7 +11,7 @@ from core.runtime.catalogue import TAGGING_DEPTH
 from core.text.languages import MAIN_LANGUAGES, language_name
 from core.tools.base import Findings, Passage, Scores, Suggest, Tool, option, sentences_of
 from core.tools.engine import Engine
-from core.tools.finding import entity_marker, head_marker, project_marker
+from core.tools.markers import entity_marker, head_marker, project_marker
 
 if TYPE_CHECKING:
     from core.models.training import Run

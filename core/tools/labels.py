@@ -8,7 +8,7 @@ from core.errors import FusenError, phrase
 from core.metrics.spans import match
 from core.tools.base import Findings, Passage, Scores, Suggest, Tool, option
 from core.tools.engine import Engine
-from core.tools.finding import chosen_layer, project_marker, project_path
+from core.tools.markers import chosen_layer, project_marker, project_path
 
 
 @dataclass(frozen=True)

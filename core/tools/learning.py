@@ -22,7 +22,7 @@ from core.text.offsets import moved
 from core.text.sentences import split_sentences
 from core.tools.base import Passage
 from core.tools.engine import Engine, is_learned
-from core.tools.finding import LEARNED, SHIPPED, Marker, head_marker, learned_marker, learned_model
+from core.tools.markers import LEARNED, SHIPPED, Marker, head_marker, learned_marker, learned_model
 from core.tools.running import in_passages
 
 if TYPE_CHECKING:
@@ -55,7 +55,11 @@ def needs(layer: Layer) -> tuple[Pretrained, ...]:
 
 
 def retrain(path: Path, layer_name: str, engine: Engine) -> Iterator[Learned | None]:
-    return _paced(learn(path, layer_name, engine))
+    """A head that someone trained by command is theirs, and only another command replaces it."""
+    with Project(path) as project:
+        config = project.model_config(layer_name)
+    if not config or is_learned(config):
+        yield from _paced(learn(path, layer_name, engine))
 
 
 def learn(

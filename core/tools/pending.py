@@ -4,15 +4,10 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from core.documents import GOLD, NOTES, Document, Kind, Mark, Status
 from core.scheme import Layer
-from core.store.decisions import seen
+from core.store.decisions import is_finished, seen
 from core.store.marks import without_settled
 from core.store.project import Project
 from core.text.matching import RULES
-
-
-def is_finished(project: Project, document: Document, layer: str) -> bool:
-    finishers = document.finishers(layer)
-    return bool(finishers) if project.sees_everyone else project.annotator in finishers
 
 
 def to_show(

@@ -18,7 +18,7 @@ from core.models.readings import VERSION, Reading, read_sentence, read_text
 from core.runtime.catalogue import EMBEDDER, ENCODER, PAIR_DEPTH
 from core.runtime.memo import Memo
 from core.tools.engine import Engine, read_model, shipped_folder
-from core.tools.finding import SHIPPED
+from core.tools.markers import SHIPPED
 
 _IN_MEMORY = 400_000_000  # bytes
 _ON_DISK = 1_000_000_000

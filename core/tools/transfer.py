@@ -1,11 +1,10 @@
 """Files into a project and out of it, for the window and the command line alike."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
-from core.documents import READINGS, Document, Review, Status
-from core.errors import FusenError, Progress, Report, ignore, message
+from core.documents import Document, Stage
+from core.errors import FusenError, Progress, Report, message
 from core.files import is_project
 from core.formats import Options, read_file
 from core.store import counts
@@ -24,23 +23,11 @@ def incoming(project: Project, path: Path, options: Options) -> Iterator[Documen
 
 
 def signed(documents: Iterable[Document], annotator: str | None) -> Iterable[Document]:
-    """With what names no author taken as one annotator's work."""
-    return (_signed(each, annotator) for each in documents) if annotator else documents
-
-
-def _signed(document: Document, annotator: str) -> Document:
-    marks = (
-        m
-        if m.author or m.status is Status.SUGGESTED or m.layer == READINGS
-        else replace(m, author=annotator)
-        for m in document.marks
-    )
-    said = (Review(layer, by or annotator, stage) for layer, by, stage in document.reviewed())
-    return replace(document, marks=tuple(marks), reviews=tuple(dict.fromkeys(said)))
+    return (each.signed(annotator) for each in documents) if annotator else documents
 
 
 def outgoing(
-    project: Project, annotator: str | None = None, report: Report = ignore
+    project: Project, annotator: str | None, report: Report, *, only_finished: bool
 ) -> Iterator[Document]:
     """Every text; or, for one annotator, the texts that they worked on with their marks alone."""
     if annotator and annotator not in (names := counts.annotators(project)):
@@ -53,7 +40,9 @@ def outgoing(
     for number, document in enumerate(project.documents()):
         if number % 500 == 0:
             report(Progress(message("Exporting"), document.id or 0, last))
-        if not annotator:
-            yield document
-        elif (work := work_of(document, annotator)).marks or work.reviews:
-            yield work
+        own = work_of(document, annotator) if annotator else document
+        if only_finished:
+            if any(review.stage is Stage.FINISHED for review in own.reviewed()):
+                yield own
+        elif not annotator or own.marks or own.reviews:
+            yield own

@@ -31,7 +31,8 @@ from gui.tasks import Cancelled, run_task
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-_AROUND = 2500  # characters of marks held on either side of what was asked for
+_AROUND = 2000  # characters of marks held on either side of what was asked for
+_SPARE = 200
 _RULE_PATIENCE = 0.3  # seconds
 _QUICK_STEP = 500  # rows; a larger undo shows progress
 _BLANK = Document("", reviews=())
@@ -72,18 +73,16 @@ class Desk(QObject):
     @property
     def layer(self) -> Layer | None:
         """The one being worked on: its labels have the keys, and progress is about it."""
-        chosen = (each for each in self.scheme.layers if each.uid == self._layer_uid)
-        labelled = (each for each in self.scheme.layers if each.labels)
-        return next(chosen, None) or next(labelled, None) or next(iter(self.scheme.layers), None)
+        return next(iter(self.layers), None)
 
     @property
     def layers(self) -> list[Layer]:
         """Those that are shown, the one being worked on first."""
-        first = self.layer
-        shown = (
-            each for each in self.scheme.layers if each.uid not in self.hidden or each is first
+        shown = [each for each in self.scheme.layers if each.uid not in self.hidden]
+        return sorted(
+            shown or self.scheme.layers,
+            key=lambda each: (each.uid != self._layer_uid, not each.labels),
         )
-        return sorted(shown, key=lambda each: each is not first)
 
     def wake(self) -> None:
         """The workspace is coming into view."""
@@ -95,17 +94,15 @@ class Desk(QObject):
             self.readers.start("warm up", warm_up)
 
     def choose_layer(self, layer: Layer) -> None:
-        if layer.uid != self._layer_uid:
-            self._layer_uid = layer.uid
-            self._remember("layer", layer.uid)
-            self.scheme_changed.emit()
-            self.refresh(everything=True)
+        self._layer_uid = layer.uid
+        self._remember("layer", layer.uid)
+        self.hide_layer(layer, False)
 
     def hide_layer(self, layer: Layer, is_hidden: bool) -> None:
         self.hidden = self.hidden | {layer.uid} if is_hidden else self.hidden - {layer.uid}
         self._remember("hidden", " ".join(self.hidden))
         self.scheme_changed.emit()
-        self.refresh()
+        self.refresh(everything=True)
 
     def sit(self, annotator: str, *, sees_everyone: bool) -> None:
         self.leaving.emit()
@@ -126,8 +123,11 @@ class Desk(QObject):
         if not self._held or start < self._held[0][0] or end > self._held[0][1]:
             stretch = (max(start - _AROUND, 0), end + _AROUND)
             self._held = (stretch, [])
-            with self.reported():
-                self._held = (stretch, self._read(stretch))
+            with self.reported():  # A word that the reading cuts in two is well out of sight.
+                self._held = (
+                    stretch,
+                    self._read((max(stretch[0] - _SPARE, 0), stretch[1] + _SPARE)),
+                )
         return [
             m for m in self._held[1] if m.start is None or (m.start <= end and m.span[1] >= start)
         ]

@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 
 from core.documents import Document
-from core.tools import TOOLS
+from core.tools.catalogue import TOOLS
 from core.tools.engine import Engine
 from core.tools.running import Task, run_tasks
 

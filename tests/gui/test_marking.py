@@ -151,7 +151,6 @@ def test_a_grip_resizes_a_span(annotating):
 
 def test_suggestions_are_accepted_rejected_corrected_and_taken_by_finishing(annotating):
     user = annotating(Document(TEXT, marks=SUGGESTED), "Next")
-    QTest.qWait(400)
     user.keys("Space", "Del", "1")
     assert user.shown() == [("New York", "LOC")]
     user.keys("Return")
@@ -164,9 +163,22 @@ def test_finishing_takes_no_suggestion_that_was_never_on_the_screen(annotating):
     text = TEXT + "\n" * 200 + "Rome"
     far = Mark(ENTITIES, len(text) - 4, len(text), "LOC")
     user = annotating(Document(text, marks=(SUGGESTED[0], far)))
-    QTest.qWait(400)
     user.keys("Return")
     assert (user.said(), user.shown()) == ([("Ann", "PER")], [])
+
+
+def test_finishing_takes_a_suggested_label_but_not_at_the_moment_it_arrives(
+    annotating, monkeypatch
+):
+    user = annotating(TEXT)
+    user.desk.project.suggest(
+        "mood", [(user.desk.document, [Mark("mood", label="sad", score=0.7)])]
+    )
+    user.desk.refresh()
+    for patience, said in ((1000, []), (0, [("", "sad")])):
+        monkeypatch.setattr("gui.annotating.texts.marking._TIME_TO_SEE", patience)
+        user.keys("Return")
+        assert (user.said(), bool(user.desk.document.reviews)) == (said, bool(said))
 
 
 def test_keys_go_to_an_input_method_that_is_composing(annotating):

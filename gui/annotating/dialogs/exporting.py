@@ -13,7 +13,7 @@ from gui.context import Context
 from gui.dialog import Dialog, form
 from gui.language import say, tr
 from gui.tasks import Cancelled
-from gui.widgets import choice, label, offer
+from gui.widgets import choice, label, offer, tick
 
 
 class ExportDialog(Dialog):
@@ -24,12 +24,11 @@ class ExportDialog(Dialog):
         offer(self.format, {name: tr(each.title) for name, each in WRITERS.items()})
         self.format.setCurrentIndex(max(self.format.findData(context.preferences.get("export")), 0))
         self._hear(background.Choices([], {}))
-        about = tr(
-            "Every text is exported with its marks, finished or not. Suggestions never count as "
-            "anyone's work."
-        )
+        self.finished_only = tick(tr("Only finished texts"))
+        about = tr("Suggestions that nobody has accepted never count as anyone's work.")
         self.present(
             form({tr("Format"): self.format, tr("Whose marks"): self.annotator}),
+            self.finished_only,
             label(about, "muted", wrap=True),
         )
         context.desk.read("exporters", background.choices, self._hear)
@@ -47,11 +46,14 @@ class ExportDialog(Dialog):
         )[0]
         if not chosen:
             raise Cancelled
-        path = Path(chosen)
+        path, only_finished = Path(chosen), self.finished_only.isChecked()
 
         def work(project: Project, report: Report) -> list[Message]:
             return write_file(
-                path, transfer.outgoing(project, annotator, report), name, project.scheme()
+                path,
+                transfer.outgoing(project, annotator, report, only_finished=only_finished),
+                name,
+                project.scheme(),
             )
 
         losses = desk.attempt(work, writes=False)

@@ -1,5 +1,6 @@
 """The sheet with its marks painted, and what the mouse does on it."""
 
+import math
 import time
 from collections.abc import Hashable, Iterator
 
@@ -38,6 +39,8 @@ class Page(Sheet):
         self.source: Mark | None = None  # of the relation being drawn
         self.has_caret = False
         self.first_seen: dict[Hashable, float] = {}  # each suggestion that has been on the screen
+        self.first_painted = math.inf  # when this text was
+        self.farthest_seen = 0
         self._pressed: QPointF | None = None
         self._anchor = 0
         self._gripped = False
@@ -54,6 +57,9 @@ class Page(Sheet):
         self.viewport().update()
         self.choice_changed.emit()
 
+    def forget_seen(self) -> None:
+        self.first_seen, self.first_painted, self.farthest_seen = {}, math.inf, 0
+
     def shapes(self) -> Iterator[tuple[Shape, QPointF]]:
         return ((shape, at) for paragraph, at in self.in_view() for shape in paragraph.shapes)
 
@@ -68,6 +74,8 @@ class Page(Sheet):
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         theme, now, view = self._theme, time.monotonic(), QRectF(self.viewport().rect())
+        self.first_painted = min(self.first_painted, now)
+        self.farthest_seen = max(self.farthest_seen, self.in_view()[-1][0].end)
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for paragraph, corner in self.in_view():
@@ -79,11 +87,13 @@ class Page(Sheet):
                         and shape.boxes[0].top() < near.bottom()
                     ):
                         paint_span(painter, shape, theme, is_active=shape.mark == self.active)
-                        if shape.mark.status is Status.SUGGESTED:
+                        is_in_view = view.contains(shape.boxes[0].center() + corner)
+                        if shape.mark.status is Status.SUGGESTED and is_in_view:
                             self.first_seen.setdefault(shape.mark.claim, now)
                 for arc in paragraph.arcs:
                     paint_arc(painter, arc, theme, is_active=arc.mark == self.active)
-                    self.first_seen.setdefault(arc.mark.claim, now)
+                    if near.intersects(arc.tag):
+                        self.first_seen.setdefault(arc.mark.claim, now)
                 painter.setPen(QColor(theme.text))
                 paragraph.layout.draw(painter, QPointF(), [], near)
                 painter.translate(-corner)

@@ -22,7 +22,7 @@ from gui.editor.text_view import LINE_HEIGHT
 from gui.language import tr
 
 _NEAR = 5000  # characters looked through first for the next mark
-_TIME_TO_SEE = 0.35  # seconds that a suggestion must have shown for Finish to accept it
+_TIME_TO_SEE = 0.35  # seconds
 
 
 class Marking(QObject):
@@ -42,7 +42,7 @@ class Marking(QObject):
 
     def begin(self) -> None:
         self._last, self._page.source, self._page.has_caret = None, None, False
-        self._page.first_seen.clear()
+        self._page.forget_seen()
         self._page.choose((0, 0))
         self._is_untouched = True
 
@@ -113,7 +113,8 @@ class Marking(QObject):
     def move_to_mark(self, *, forward: bool, only_suggestions: bool = False) -> bool:
         page, length = self._page, len(self._page.text)
         at = page.selection[0]
-        for stretch in ((max(at - _NEAR, 0), at + _NEAR), (0, length)):
+        near, whole = (max(at - _NEAR, 0), at + _NEAR), (0, length)
+        for stretch in (near,) if only_suggestions and length > _NEAR else (near, whole):
             marks = [m for m in self._desk.marks_in(*stretch) if m.start is not None]
             marks = marks[:: 1 if forward else -1]
             if page.active in marks:
@@ -226,16 +227,16 @@ class Marking(QObject):
 
     def review(self, stage: Stage | None) -> bool:
         """Finishing accepts the suggestions that have been on the screen."""
-        desk, seen_by = self._desk, time.monotonic() - _TIME_TO_SEE
+        desk, first_seen = self._desk, self._page.first_seen
         desk.leaving.emit()
-        accepting = [
-            mark
-            for mark in (
-                desk.marks_in(0, len(desk.document.text)) if stage is Stage.FINISHED else ()
-            )
-            if mark.status is Status.SUGGESTED
-            and self._page.first_seen.get(mark.claim, time.monotonic()) < seen_by
-        ]
+        accepting = []
+        if stage is Stage.FINISHED:
+            self._page.viewport().repaint()
+            marks = desk.marks_in(0, self._page.farthest_seen)
+            accepting = [m for m in marks if m.status is Status.SUGGESTED and m.claim in first_seen]
+            arrived = max((first_seen[mark.claim] for mark in accepting), default=0)
+            if arrived > max(self._page.first_painted, time.monotonic() - _TIME_TO_SEE):
+                return False  # The key was meant for the text as it stood a moment ago.
         layers = [layer.name for layer in desk.layers if layer.labels or layer is desk.layer]
         if not layers:
             self.said.emit(tr("Add a label first."))

@@ -1,5 +1,6 @@
 """The open text: its labels as a whole, the page, and the way on to the next."""
 
+import time
 from collections.abc import Mapping
 from functools import partial
 
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
 from core.documents import GOLD, Kind, Mark, Stage, Status
 from core.scheme import Label, Layer
-from core.tools.pending import is_finished
+from core.store.decisions import is_finished
 from gui.annotating.looks import Looks
 from gui.annotating.page.page import Page
 from gui.annotating.texts.correction import Correction
@@ -177,7 +178,10 @@ class TextCard(Panel):
             else ""
         )
         self.skip.setVisible(not is_done)
-        self.reopen.setVisible(is_done and not is_gold)
+        finishers = document.finishers(name)
+        self.reopen.setVisible(
+            is_done and (len(finishers) == 1 or desk.project.annotator in finishers)
+        )
         is_waiting = any(m.status is Status.SUGGESTED for m in desk.marks_in(0, 2000))
         verb = (
             tr("Next text") if is_done else tr("Accept and finish") if is_waiting else tr("Finish")
@@ -196,8 +200,9 @@ class TextCard(Panel):
             state = mark.status.value if mark else ""
             if mark and mark.status is Status.ACCEPTED:
                 name = f"✓ {name}" + " ?" * bool(mark.details.get("unsure"))
-            elif mark and mark.score is not None:
-                name += f" · {mark.score:.0%}"
+            elif mark:
+                name += "" if mark.score is None else f" · {mark.score:.0%}"
+                self.page.first_seen.setdefault(mark.claim, time.monotonic())
             if (chip.text(), chip.property("state")) != (name, state):
                 chip.setText(name)
                 chip.setProperty("state", state)

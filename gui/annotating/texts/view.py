@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from core.documents import Stage
 from core.store import corpus
-from core.tools.pending import is_finished
+from core.store.decisions import is_finished
 from gui.annotating.texts.details_panel import DetailsPanel
 from gui.annotating.texts.guidelines_panel import GuidelinesPanel
 from gui.annotating.texts.history_panel import HistoryPanel
@@ -70,9 +70,7 @@ class TextsView(QWidget):
     def review(self, stage: Stage) -> None:
         """Finish or skip the text, and go on. A text that is finished already is only left."""
         desk = self._desk
-        is_done = bool(desk.layer) and is_finished(
-            desk.project, desk.document, desk.layer.name if desk.layer else ""
-        )
+        is_done = is_finished(desk.project, desk.document, desk.layer.name if desk.layer else "")
         if is_done or self.marking.review(stage):
             self.turn(forward=True, unfinished=not is_done)
 

@@ -70,6 +70,8 @@ def test_split_merge_agreement_and_one_persons_export(imported):
     (layer,) = imported("agreement p.fusen")
     assert (layer["texts"], layer["f1"], layer["pairs"][0]["confusion"]) == (1, 0, [["A", "B", 1]])
     assert list(map(spans, imported("export p.fusen - --annotator two"))) == [[(0, 3, "B")]]
+    imported("import p.fusen in.jsonl")
+    assert [len(imported(f"export p.fusen - {flag}")) for flag in ("", "--finished")] == [4, 3]
     imported("export p.fusen - --annotator three", fails=True)
     assert "one, two" in imported.said
 

@@ -41,6 +41,15 @@ def test_a_read_only_folder_is_a_message_and_the_file_is_left_alone(project, mon
     assert project.path.read_bytes() == before
 
 
+def test_a_read_only_file_can_be_read_and_an_edit_is_a_message(project):
+    add(project, "Ann")
+    with project.reading() as connection:
+        connection.exec_driver_sql("PRAGMA query_only = ON")  # SQLite then fails in the same way
+    with pytest.raises(FusenError, match="read-only"):
+        mark(project, 1, "Ann", "PER")
+    assert (project.count(), said(project)) == (1, [])
+
+
 def test_a_damaged_file_is_a_message(project):
     add(project, *["some words"] * 3000)
     project.close()

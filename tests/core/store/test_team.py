@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.documents import ENTITIES, GOLD, Document, Mark, Status
+from core.documents import ENTITIES, GOLD, Document, Mark, Stage, Status
 from core.errors import FusenError
 from core.scheme import Layer, Scheme
 from core.store import adjudication, corpus, edits, labels, listing
@@ -101,12 +101,12 @@ def test_a_merge_maps_renamed_labels_and_reports_edited_and_added_texts(project,
     rename(project, "PER", "NAME")
     rename(project, "LOC", "PER")
     edits.edit_text(one, read(one), Splice(0, 0, "😀 So "))
-    add(one, "Oslo is new")
+    imported = Mark(ENTITIES, 0, 4, "CITY", status=Status.ACCEPTED)
+    corpus.add_documents(one, [Document("Oslo is new", marks=(imported,))])
     for number, word, label in [
         (1, "😀", "PER"),
         (1, "Bob", "PER"),
         (2, "Rome", "LOC"),
-        (3, "Oslo", "CITY"),
     ]:
         mark(one, number, word, label)
     for expected in (1, 0):
@@ -157,6 +157,13 @@ def test_adjudication_takes_the_agreed_marks_and_the_chosen_ones(merged):
     mark(merged, 1, "Bob", "PER")
     assert [each.label for each in read(merged).agreed()] == ["PER", "LOC", "PER"]
     assert len(said(merged, "one")) == 3
+
+
+def test_finishing_or_reopening_leaves_the_annotators_reviews_as_they_are(merged):
+    for stage in (Stage.FINISHED, Stage.SKIPPED, None):
+        edits.review(merged, read(merged), [ENTITIES, "later"], stage)
+        assert read(merged).finishers(ENTITIES) == {"one", "two"}
+        assert bool(read(merged).finishers("later")) == bool(stage)
 
 
 def test_agreement_and_scores_against_gold(merged):

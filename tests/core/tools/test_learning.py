@@ -13,7 +13,7 @@ from core.store.schema import ranking
 from core.text.offsets import Splice
 from core.tools import learning
 from core.tools.engine import Engine, read_model, shipped_folder
-from core.tools.finding import LEARNED, SHIPPED
+from core.tools.markers import LEARNED, SHIPPED
 from tests.core.tools.lessons import FRUIT_TEXTS, FRUITS, SPORT, WEATHER, labelled, marked
 
 pytestmark = pytest.mark.usefixtures("cache")
@@ -129,6 +129,7 @@ def test_the_shipped_head_marks_the_schemes_labels_before_and_after_a_little_wor
 def test_a_bilstm_kept_in_the_project_is_used_and_not_dropped(work):
     work.project.keep_model(ENTITIES, read_model(shipped_folder(ENTITIES)))
     work.define("LOC")
+    work.add(*map(marked, FRUIT_TEXTS))
     assert work.retrain() == []
     assert [mark.model for mark in work.pending(*work.add("Ann is in Paris."))] == ["work-entities"]
 

@@ -12,7 +12,7 @@ from core.models.topics import SUBJECT_VECTORS, describe
 from core.runtime.catalogue import EMBEDDER, T5_SMALL
 from core.runtime.encoder import Encoder
 from core.text.commas import corrected
-from core.tools import TOOLS
+from core.tools.catalogue import TOOLS
 from core.tools.running import Task, read_whole
 from gui.trying.welcome import sample
 from tests.support.marian import PAIRS

@@ -1,0 +1,72 @@
+"""The arguments of the commands that use tools. A tool's flags are made from its options."""
+
+from argparse import ArgumentParser
+from dataclasses import fields
+from pathlib import Path
+
+from core.cli import tools
+from core.cli.projects import AddCommand
+from core.formats import READERS
+from core.tools.catalogue import TOOLS
+
+_INPUT = "a project, a file or folder, or - for standard input"
+
+
+def add_commands(command: AddCommand) -> None:
+    command("tools", tools.list_tools, "list the tools")
+
+    run = command("run", tools.run, "print what tools suggest; a project keeps it too")
+    run.add_argument("tools", metavar="TOOL[,TOOL]")
+    evaluate = command("evaluate", tools.evaluate, "score a tool against the input's annotations")
+    evaluate.add_argument("tools", metavar="TOOL")
+    train = command("train", tools.train, "train a tool's model on the input's annotations")
+    train.add_argument("tools", metavar="TOOL")
+    for each in (run, evaluate, train):
+        each.add_argument("input", metavar="INPUT", help=_INPUT)
+        each.add_argument(
+            "--format", choices=READERS, help="the input's format, if its name misleads"
+        )
+        each.add_argument(
+            "--lang", type=str.lower, help="the texts' language, instead of detecting it"
+        )
+    for each in (run, evaluate):
+        each.add_argument("--project", type=Path, help="use the models trained in this project")
+        _add_tool_options(each)
+    train.add_argument(
+        "--out", type=Path, help="the folder to write; needed unless INPUT is a project"
+    )
+    train.add_argument("--layer", help="the project's layer that entities or labels learns from")
+    train.add_argument("--dev", help="texts to tune on; by default every tenth of INPUT")
+    train.add_argument("--epochs", type=_positive, help="the most rounds of training")
+    train.add_argument("--seed", type=int, default=0)
+    train.add_argument(
+        "--work", type=Path, help="keep encoder states and checkpoints in this folder"
+    )
+
+
+def _add_tool_options(parser: ArgumentParser) -> None:
+    explanations: dict[str, list[str]] = {}
+    for tool in TOOLS.values():
+        for option in fields(tool.options):
+            choices = option.metadata["choices"]
+            listed = f" ({', '.join(choices)})" if choices else ""
+            explanations.setdefault(option.name, []).append(
+                f"{tool.name}: {option.metadata['help']}{listed}"
+            )
+    group = parser.add_argument_group(
+        "options of the tools", "Write TOOL=VALUE to reach one tool of several."
+    )
+    for name, lines in explanations.items():
+        group.add_argument(
+            f"--{name}",
+            action="append",
+            dest=f"option_{name}",
+            metavar=name.upper(),
+            help="; ".join(lines),
+        )
+
+
+def _positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
