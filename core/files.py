@@ -31,6 +31,8 @@ def is_database(path: Path) -> bool:
     # Opening a pipe to look would use up its first bytes.
     if not path.is_file() or not os.access(path, os.R_OK):
         return False
+    if Path(f"{path}-shm").exists():  # It is open, and closing it here would drop SQLite's locks.
+        return True
     with path.open("rb") as file:
         return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
 

@@ -87,7 +87,8 @@ def ask_to_export(window: "Window") -> None:
 def _open_project(window: "Window", path: Path) -> None:
     project = window.session.switch_to(path, create=False)
     texts = project.openings(limit=2)
-    if window.is_annotating or project.share or len(texts) != 1:
+    was_tried = len(texts) == 1 and project.analyses(texts[0][0])
+    if window.is_annotating or not was_tried:
         window.show_workspace(window.annotating)
     else:
         window.show_workspace(window.trying)

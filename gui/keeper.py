@@ -32,6 +32,7 @@ class Keeper(QObject):
         except BaseException:
             self._lock.unlock()
             raise
+        self.project.pin()
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(1)
         self._idle = QTimer(self, singleShot=True, interval=_IDLE)

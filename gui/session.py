@@ -45,6 +45,7 @@ class Session(QObject):
         self._preferences = preferences
         data_folder().mkdir(parents=True, exist_ok=True)
         self.drafts = Project(data_folder() / "drafts.fusen", create=True, is_indexed=False)
+        self.drafts.pin()
         self.drafts.forget_history(keep=_DRAFT_STEPS_KEPT)
         self._keeper: Keeper | None = None
         self.home = self.drafts  # where the open text is kept

@@ -1,6 +1,7 @@
 """Labelling many places as one undo step."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby, islice
 from operator import attrgetter
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from core.documents import Document, Mark, Status
 from core.errors import FusenError, Progress, Report, ignore, message, phrase
-from core.store.decisions import delete_marks, seen, signer
+from core.store.decisions import Decisions, Protected, delete_marks, is_anothers, seen, signer
 from core.store.history import now
 from core.store.marks import to_row
 from core.store.project import Project
@@ -36,7 +37,8 @@ def label_places(
     """Returns how many changed.
 
     A span that has another label on this layer is relabelled. With `only_free`, every place that
-    overlaps a decision on this layer is left as it is.
+    overlaps a decision on this layer is left as it is. So is a text where another annotator's work
+    is protected.
     """
     remaining, count, last = iter(places), 0, project.last_id()
     with project.edit(phrase("Label all")) as edit:
@@ -52,6 +54,13 @@ def label_places(
                     else own[document.id]
                 )
                 replaced, new = _label(project, document, wanted, layer, label)
+                if any(is_anothers(project, document, mark) for mark in replaced):
+                    with suppress(Protected):
+                        decisions = Decisions(project, edit, document)
+                        decisions.remove(replaced, keep_relations=True)
+                        decisions.record(new, Status.ACCEPTED)
+                        count += len(new)
+                    continue
                 old += replaced
                 rows += [to_row(mark, document.id) for mark in new]
             delete_marks(edit, old)

@@ -23,6 +23,7 @@ from sqlalchemy import (
 from sqlalchemy.exc import DatabaseError, IntegrityError, ProgrammingError
 
 from core.errors import FusenError
+from core.store.pinning import Pin
 from core.store.schema import CREATE_INDEXES, metadata
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -76,6 +77,7 @@ def migrate(connection: Connection) -> None:
 class Database:
     def __init__(self, path: Path, *, create: bool) -> None:
         self.path = path
+        self._pin: Pin | None = None
         if not create and not path.is_file():
             raise FusenError("There is no project at {file}.", file=path)
         # SQLite keeps its log beside the file, and needs that even to read.
@@ -96,8 +98,15 @@ class Database:
             self.close()
             raise
 
+    def pin(self) -> None:
+        self._pin = Pin(self.path)
+
     def close(self) -> None:
+        if self._pin:
+            self._pin.release()
         self._connection.close()
+        if self._pin:
+            self._pin.close()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:

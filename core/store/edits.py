@@ -27,7 +27,14 @@ _REVIEWING = {
 }
 
 
-def edit_text(project: Project, document: Document, splice: Splice, *, join: bool = False) -> None:
+def edit_text(
+    project: Project,
+    document: Document,
+    splice: Splice,
+    *,
+    join: bool = False,
+    is_correction: bool = False,
+) -> None:
     """Change the text, and move its marks along. `join` makes a run of typing one step."""
     with project.edit(phrase("Edit text"), document, join=join) as edit:
         text = splice.apply(document.text)
@@ -38,7 +45,7 @@ def edit_text(project: Project, document: Document, splice: Splice, *, join: boo
             later = edit.ids(table, table.c.document_id == document.id, table.c.start > splice.end)
             alike[table, splice.growth, splice.growth] += later
         for mark in decided(edit, _id(document), (splice.start, splice.end)):
-            after = follow(mark, splice)
+            after = follow(mark, splice, is_correction=is_correction)
             if after is None:
                 delete_marks(edit, [mark])
                 continue
@@ -108,7 +115,9 @@ def correct(project: Project, document: Document, /, mark: Mark, **changes: Any)
     with _deciding(project, phrase("Correct mark"), document, [corrected]) as decisions:
         if mark.status is Status.ACCEPTED:
             decisions.remove([mark], heir=corrected)
-        if place(corrected) != place(mark) and _was_suggested(mark):
+        words = document.text[slice(*mark.span)]
+        is_as_suggested = _was_suggested(mark) and _suggested_words(mark, words) == words
+        if is_as_suggested and place(corrected) != place(mark):
             decisions.record([mark], Status.REJECTED)
         decisions.record([corrected], Status.ACCEPTED)
 
@@ -118,11 +127,9 @@ def describe(project: Project, document: Document, /, mark: Mark, **details: obj
     kept = {k: v for k, v in (mark.details | details).items() if v or k not in details}
     described = replace(mark, details=kept)
     with _deciding(project, phrase("Change details"), document, [mark]) as decisions:
-        if mark.status is Status.ACCEPTED:  # It stays its author's.
-            delete_marks(decisions.edit, [mark])
-            decisions.edit.insert(annotations, [to_row(described, _id(document))])
-        else:
-            decisions.record([described], Status.ACCEPTED)
+        if mark.status is Status.ACCEPTED:
+            decisions.remove([mark], heir=described)
+        decisions.record([described], Status.ACCEPTED)
 
 
 def write_note(project: Project, document: Document, text: str) -> None:
@@ -173,6 +180,11 @@ def _deciding(
 
 def _was_suggested(mark: Mark) -> bool:
     return mark.status is Status.SUGGESTED or bool(mark.model)
+
+
+def _suggested_words(mark: Mark, present: str) -> object:
+    original = mark.details.get("suggested")
+    return original.get("text", present) if isinstance(original, dict) else present
 
 
 def _id(stored: Document | Mark) -> int:

@@ -96,6 +96,7 @@ def _apply(edit: Edit, new: Scheme) -> None:
         for (layer, label), heir in names.labels.items()
         if heir != label and names.layers[layer]
     }
+    _rename_attributes(edit, old, new)
     # All are found before any is changed, since two may be swapping names.
     changes = [
         (table, edit.ids(table, table.c.layer == layer, table.c.label == label), "label", heir)
@@ -118,6 +119,25 @@ def _apply(edit: Edit, new: Scheme) -> None:
             columns = annotations.c
             _drop_repeats(edit, (columns.layer == names.layers[layer]) & (columns.label == heir))
     edit.set_scheme(old, new)
+
+
+def _rename_attributes(edit: Edit, old: Scheme, new: Scheme) -> None:
+    """An attribute was renamed if an unknown name stands where it stood."""
+    heirs = {label.uid: label for layer in new.layers for label in layer.labels}
+    for layer, label in ((each, own) for each in old.layers for own in each.labels):
+        before, after = (
+            [a.name for a in each.attributes] for each in (label, heirs.get(label.uid, label))
+        )
+        pairs = zip(before, after, strict=False)
+        if renamed := {was: now for was, now in pairs if was not in after and now not in before}:
+            where = (annotations.c.layer == layer.name) & (annotations.c.label == label.name)
+            for _, mark in read_where(edit.connection, Status.ACCEPTED, where):
+                values = mark.details.get("attributes")
+                if mark.id and isinstance(values, dict) and renamed.keys() & values:
+                    moved = {renamed.get(name, name): value for name, value in values.items()}
+                    edit.update(
+                        annotations, [mark.id], details=mark.details | {"attributes": moved}
+                    )
 
 
 def _cut_relations(edit: Edit, doomed: Sequence[int]) -> None:

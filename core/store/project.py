@@ -59,6 +59,10 @@ class Project:
     def __exit__(self, *_exception: object) -> None:
         self.close()
 
+    def pin(self) -> None:
+        """For a process that keeps the project open while it does other things with files."""
+        self._database.pin()
+
     def close(self) -> None:
         self._database.close()
 

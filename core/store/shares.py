@@ -15,6 +15,7 @@ from core.documents import GOLD, READINGS, Document, Mark, Stage, Status
 from core.errors import FusenError, Progress, Report, ignore, message, phrase
 from core.files import PROJECT_SUFFIX, digest, replacing
 from core.store.corpus import insert_documents
+from core.store.decisions import is_worked_by_others
 from core.store.history import Edit
 from core.store.project import Project
 from core.store.schema import assignments, documents, reviews
@@ -93,19 +94,24 @@ def fingerprint(work: Document) -> str:
 def _write_share(
     project: Project, edit: Edit, path: Path, share: Share, ids: list[int], report: Report
 ) -> None:
-    def is_for_everyone(mark: Mark) -> bool:
-        is_suggested = mark.status is Status.SUGGESTED
-        return share.has_suggestions if is_suggested else mark.layer == READINGS and not mark.author
+    def for_everyone(document: Document) -> Iterator[Mark]:
+        is_telling = is_worked_by_others(document, document.marks, share.annotator)
+        for mark in document.marks:
+            is_allowed = (
+                mark.status is Status.SUGGESTED and share.has_suggestions and not is_telling
+            )
+            if is_allowed or (mark.layer == READINGS and not mark.author):
+                yield mark
 
     def handed_out() -> Iterator[Document]:
         rows = []
-        for number, bare in enumerate(project.documents(ids, settled=True), 1):
+        for number, bare in enumerate(project.documents(ids), 1):
             if number % 500 == 1:
                 writing = message("Writing the share of {name}", name=share.annotator)
                 report(Progress(writing, number, len(ids)))
             work = work_of(bare, share.annotator)
             rows.append((bare.id, share.annotator, share.uid, number, fingerprint(work)))
-            yield replace(work, marks=(*work.marks, *filter(is_for_everyone, bare.marks)))
+            yield replace(work, marks=(*work.marks, *for_everyone(bare)))
         edit.insert(assignments, rows)
 
     with Project(path, create=True) as new:

@@ -47,16 +47,17 @@ def moved(mark: Mark, distance: int) -> Mark:
     return mark.at(mark.start + distance, mark.end + distance)
 
 
-def follow(mark: Mark, splice: Splice) -> Mark | None:
+def follow(mark: Mark, splice: Splice, *, is_correction: bool = False) -> Mark | None:
     """The mark after an edit, or None when all that it marked is gone.
 
-    Text typed inside a span joins it; text typed at either edge does not.
+    Text typed inside a span joins it; text typed at either edge does not. A correction of exactly
+    a span's words keeps the span.
     """
     if mark.start is None or mark.end is None or mark.end <= splice.start:
         return mark
     if mark.start >= splice.end:
         return moved(mark, splice.growth)
-    left = [span for piece in mark.pieces if (span := _follow_span(piece, splice))]
+    left = [span for piece in mark.pieces if (span := _follow_span(piece, splice, is_correction))]
     if mark.ends:
         return with_ends(mark, *left) if len(left) == len(mark.ends) else None
     return with_pieces(mark, left) if left else None
@@ -80,13 +81,14 @@ def carried(marks: Iterable[Mark], old: str, new: str) -> list[Mark]:
     return placed
 
 
-def _follow_span(span: Span, splice: Splice) -> Span | None:
+def _follow_span(span: Span, splice: Splice, is_correction: bool) -> Span | None:
     start, end = span
     if end <= splice.start:
         return span
     if start >= splice.end:
         return start + splice.growth, end + splice.growth
-    if splice.start <= start and end <= splice.end:
+    is_retyped = is_correction and splice.text and span == (splice.start, splice.end)
+    if splice.start <= start and end <= splice.end and not is_retyped:
         return None
     return (
         start if start <= splice.start else splice.end + splice.growth,

@@ -84,7 +84,11 @@ FILE: Menu = [
 EDIT: Menu = [
     _page("copy words", phrase("Copy"), "Ctrl+C", Marking.copy),
     _project(
-        "find", phrase("Search"), lambda w: w.annotating.look_for_selection(), "Ctrl+F", _has_text
+        "find",
+        phrase("Search for the selection"),
+        lambda w: w.annotating.look_for_selection(),
+        "Ctrl+F",
+        _has_text,
     ),
     _view("correct", phrase("Correct the text"), "F2", lambda view: view.text.toggle_correcting()),
     _view("delete text", phrase("Delete this text"), "", TextsView.delete),
@@ -164,7 +168,7 @@ PROJECT: Menu = [
             Tab,
             (
                 phrase("Texts"),
-                phrase("Concordance"),
+                phrase("Search"),
                 phrase("Consistency"),
                 phrase("Progress"),
                 phrase("Team"),

@@ -12,7 +12,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from core.documents import Document, Kind, Mark, Span, in_reading_order
+from core.documents import READINGS, Document, Kind, Mark, Span, in_reading_order
 from core.errors import FusenError, Report
 from core.files import digest
 from core.scheme import Layer, Scheme
@@ -73,7 +73,7 @@ class Desk(QObject):
     @property
     def layer(self) -> Layer | None:
         """The one being worked on: its labels have the keys, and progress is about it."""
-        return next(iter(self.layers), None)
+        return next((each for each in self.layers if each.name != READINGS), None)
 
     @property
     def layers(self) -> list[Layer]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from core.documents import Kind, Mark, Status
+from core.documents import READINGS, Kind, Mark, Status
 from gui.editor.geometry import ASCENT
 from gui.theme import Theme, faded, font
 
@@ -60,7 +60,8 @@ def _tag_font() -> QFont:
 def place_tags(shapes: list[Shape], right_edge: float) -> None:
     """Above each span's start, and moved aside where two would overlap."""
     lines: dict[int, list[QRectF]] = {}
-    for shape in shapes:
+    # Of two that start together, the inner one has less room to be moved in.
+    for shape in sorted(shapes, key=lambda each: each.mark.span[1]):
         box = shape.boxes[0]
         shape.tag = QRectF(box.left(), box.top() - TAG_HEIGHT, tag_width(shape.name), TAG_HEIGHT)
         lines.setdefault(round(box.top() / TAG_HEIGHT), []).append(shape.tag)
@@ -78,6 +79,10 @@ def place_tags(shapes: list[Shape], right_edge: float) -> None:
 
 def paint_span(painter: QPainter, shape: Shape, theme: Theme, *, is_active: bool) -> None:
     colour, is_accepted = shape.colour, shape.mark.status is Status.ACCEPTED
+    if shape.mark.layer == READINGS and not is_active:  # ruby, as in print
+        if shape.tag:
+            paint_tag_text(painter, shape.tag.translated(-3, 2), shape.name, colour)
+        return
     strength = 0.85 if colour.hslSaturationF() > 0.3 else 0  # grey stays grey
     painter.setBrush(QColor.fromHslF(colour.hslHueF(), strength, 0.55, 0.34 if is_active else 0.2))
     style = Qt.PenStyle.SolidLine if is_accepted else Qt.PenStyle.DashLine
@@ -90,6 +95,9 @@ def paint_span(painter: QPainter, shape: Shape, theme: Theme, *, is_active: bool
         for before, after in pairwise(shape.boxes):
             if abs(before.bottom() - after.bottom()) < 1:
                 painter.drawLine(before.bottomRight(), after.bottomLeft())
+            else:
+                painter.drawLine(before.bottomRight(), before.bottomRight() + QPointF(24, 0))
+                painter.drawLine(after.bottomLeft(), after.bottomLeft() - QPointF(16, 0))
     if shape.tag:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour if is_accepted else Qt.BrushStyle.NoBrush)

@@ -211,6 +211,32 @@ def test_correcting_a_long_text_moves_its_marks_and_undo_restores_both(annotatin
     assert (user.sheet.text, user.said()) == (text, [("Bob Lee", "PER")])
 
 
+@pytest.mark.parametrize(
+    ("keys", "typed", "words"),
+    [
+        ([], "Al Kim", "Al Kim"),
+        (["Right", "Backspace"], "a, sadly", "Bob Lea"),
+        (["Left", "Del"], "Sn", "Snob Lee"),
+        (["Right"], "s", "Bob Lee"),
+    ],
+)
+def test_a_mark_survives_the_retyping_of_its_words(annotating, keys, typed, words):
+    user = annotating(TEXT)
+    user.mark("Bob Lee", "1")
+    user.keys("?", "F2", *keys)
+    user.type(typed)
+    assert user.said() == [(words, "PER")]
+    assert read(user.desk.project).marks[0].details == {"unsure": True}
+
+
+def test_only_the_models_own_span_is_recorded_as_rejected(annotating):
+    user = annotating(Document(TEXT, marks=SUGGESTED[2:3]))
+    user.keys("[", "Shift+Right", "}")
+    assert [m.span for m in read(user.desk.project).marks if m.status is Status.REJECTED] == [
+        (8, 11)
+    ]
+
+
 def test_only_what_is_in_view_is_read_and_laid_out(annotating):
     text = "東京に行った。" * 30_000
     marks = tuple(

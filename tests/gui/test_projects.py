@@ -10,9 +10,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from core.documents import ENTITIES, GOLD, Document, Mark, Status
+from core.documents import ENTITIES, GOLD, READINGS, Document, Mark, Status
 from core.errors import FusenError
 from core.scheme import Layer, Scheme
+from core.store import corpus
 from core.store.project import Project
 from gui.keeper import Keeper
 from gui.tasks import _Waiting
@@ -22,6 +23,12 @@ from tests.support.corpus import finish, mark
 
 def accepted(start, end, label, author=None):
     return Mark(ENTITIES, start, end, label, status=Status.ACCEPTED, author=author)
+
+
+def exported(path):
+    """Its one text, as another process reads it."""
+    command = [sys.executable, RESOURCES.parent / "main.py", "export", path, "-"]
+    return json.loads(subprocess.check_output(command) or "{}")
 
 
 def saving(user, path):
@@ -170,9 +177,12 @@ def test_hits_are_sorted_ticked_labelled_opened_and_exported(annotating, tmp_pat
     table.setFocus()
     table.selectRow(0)
     QTest.keyClick(table, Qt.Key.Key_Space)
+    user.desk.refresh(everything=True)
+    user.rest()
     user.press("Label the 1 ticked")
     user.rest()
     assert user.said() == [("ＰＡＲＩＳ", "PER")]
+    user.press("Tick none")
     user.view.label.setCurrentIndex(2)
     user.press("Label all")
     user.rest()
@@ -245,13 +255,15 @@ def test_split_merge_agree_and_adjudicate(annotating, tmp_path):
 
 
 def test_someone_who_hides_the_others_marks_neither_sees_nor_changes_them(annotating):
-    user = annotating(Document("Ann saw Rome", marks=(accepted(0, 3, "ORG", "one"),)))
+    user = annotating(
+        Document("Ann saw Rome", marks=(accepted(0, 3, "ORG", "one"), Mark(ENTITIES, 8, 12, "LOC")))
+    )
     user.command("who is")
     user.dialog.name.setText("two")
     user.dialog.alone.setChecked(True)
     user.confirm()
     user.restart()
-    assert user.shown(Status.ACCEPTED) == []
+    assert user.shown(Status.ACCEPTED) == user.shown() == []
     user.keys("Right", "1", "Del", "1", "Return")
     assert (user.said("one"), user.said("two")) == ([("Ann", "ORG")], [("Ann", "PER")])
     assert user.desk.document.finishers(ENTITIES) == {"one", "two"}
@@ -312,16 +324,38 @@ def test_a_file_copied_while_it_is_open_has_the_marks_after_a_moment(annotating,
 
     def copied():
         (tmp_path / "copy.fusen").write_bytes((tmp_path / "work.fusen").read_bytes())
-        command = [
-            sys.executable,
-            RESOURCES.parent / "main.py",
-            "export",
-            tmp_path / "copy.fusen",
-            "-",
-        ]
-        return json.loads(subprocess.check_output(command))["annotations"]
+        return exported(tmp_path / "copy.fusen")["annotations"]
 
     user.wait_until(copied)
+
+
+@pytest.mark.parametrize("name", ["work.fusen", "data/drafts.fusen"])
+def test_looking_into_the_files_as_a_dialog_does_lets_no_process_remove_the_log(
+    annotating, tmp_path, name
+):
+    user = annotating("Ann")
+    for path in tmp_path.glob(f"{name}*"):
+        path.read_bytes()
+    exported(tmp_path / name)
+    user.keys("Right", "1")
+    user.window.session.add_drafts([Document("Bob", marks=(accepted(0, 3, "PER"),))])
+    assert exported(tmp_path / name)["annotations"]
+
+
+def test_labels_for_a_novel_with_ruby_get_a_layer_of_their_own(newcomer, tmp_path):
+    ruby = Mark(READINGS, 0, 1, value="きよ", status=Status.ACCEPTED)
+    with Project(tmp_path / "novel.fusen", create=True) as project:
+        corpus.add_documents(project, [Document("清が来た", marks=(ruby,))])
+    newcomer.drop(tmp_path / "novel.fusen")
+    newcomer.keys("Ctrl+L")
+    newcomer.type("PER")
+    newcomer.keys("Return", "Return")
+    newcomer.click_tag("清")
+    newcomer.keys("1")
+    assert [(m.layer, m.label or m.value) for m in newcomer.desk.project.marks(1)] == [
+        (READINGS, "きよ"),
+        (ENTITIES, "PER"),
+    ]
 
 
 def test_a_backup_is_restored_from_the_menu(annotating, tmp_path):

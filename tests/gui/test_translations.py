@@ -7,7 +7,7 @@ from PySide6.QtCore import QTranslator
 from resources import RESOURCES
 
 ROOT = RESOURCES.parent
-SPEAKERS = {"tr", "message", "phrase", "FusenError", "NeedsDownload", "NoTranslator"}
+SPEAKERS = {"tr", "message", "phrase", "FusenError", "NeedsDownload", "NoTranslator", "Protected"}
 
 
 def templates():

@@ -94,8 +94,8 @@ class SplitDialog(Dialog):
     def _show(self) -> None:
         plan = self._plan()
         people = len(plan.annotators)
-        self.go.setEnabled(bool(people))
         texts, gold = self._counts[plan.is_again]
+        self.go.setEnabled(bool(people and (texts or min(gold, plan.gold))))
         copies = min(gold, plan.gold) * people + texts * (
             1 + plan.overlap * (min(plan.readers, people) - 1)
         )

@@ -43,9 +43,13 @@ class Arc:
     @property
     def tag(self) -> QRectF:
         width, middle = tag_width(self.name), (self.source.x() + self.target.x()) / 2
-        return QRectF(
-            max(middle - width / 2, -_OUTSIDE), self.height - TAG_HEIGHT / 2, width, TAG_HEIGHT
-        )
+        top = self.height - (TAG_HEIGHT + 1 if self.is_short else TAG_HEIGHT / 2)
+        return QRectF(max(middle - width / 2, -_OUTSIDE), top, width, TAG_HEIGHT)
+
+    @property
+    def is_short(self) -> bool:
+        """Its label would hide it, so that sits on top, and takes the next level too."""
+        return abs(self.source.x() - self.target.x()) < tag_width(self.name) + _CURVE
 
     @property
     def extent(self) -> tuple[float, float]:
@@ -75,7 +79,7 @@ def route(
             left, right = arc.extent
             below = [level for start, end, level in placed if start < right and left < end]
             arc.level = max(below, default=-1) + 1
-            placed.append((left, right, arc.level))
+            placed.append((left, right, arc.level + arc.is_short))
     return [arc for arcs in lines.values() for arc in arcs]
 
 

@@ -62,7 +62,7 @@ class Paragraph:
 
     def mark(self, marks: Sequence[Mark], look: Look, least_levels: int) -> None:
         """Labels sit in room that every line has. Only arcs past `least_levels` open more."""
-        levels = [least_levels] * len(self._lines)
+        levels = [least_levels * (self.end > self.start)] * len(self._lines)
         for _ in range(2):
             self._space(levels)
             self.shapes = self._shape([m for m in marks if m.kind is not Kind.RELATION], look)
@@ -72,7 +72,7 @@ class Paragraph:
             self.arcs = route(relations, self._width)
             needed = list(levels)
             for arc in self.arcs:
-                needed[arc.line] = max(needed[arc.line], arc.level + 1)
+                needed[arc.line] = max(needed[arc.line], arc.level + arc.is_short + 1)
             if needed == levels:
                 break
             levels = needed
@@ -119,7 +119,14 @@ class Paragraph:
                     for box in outer.boxes:
                         box.adjust(-1.5, 0, 1.5, 3)
             open_spans.append(shape)
-        place_tags([each for each in shapes if each.mark.span[0] >= self.start], self._width)
+        place_tags(
+            [
+                each
+                for each in shapes
+                if any(first >= self.start for first, _ in each.mark.pieces if first < self._reach)
+            ],
+            self._width,
+        )
         return shapes
 
     def _foot(self, end: Span) -> Foot | None:

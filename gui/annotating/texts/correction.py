@@ -32,6 +32,8 @@ class Correction(QWidget):
         self.editor.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self._before = self._after = 0  # characters outside the passage
         self._last_typed = 0.0
+        self._retyping: int | None = None  # where typing goes on inside a mark
+        self._is_whole = False  # all of that mark was typed over, so spaces join it too
         about = label(tr("You are correcting the text. Its marks follow."), wrap=True)
         line = row(about, button(tr("Done"), self.ended.emit, "primary"), margins=(14, 8, 10, 8))
         self.setLayout(
@@ -44,7 +46,7 @@ class Correction(QWidget):
         text = self._desk.document.text
         self._before = character_at(text, max(selection[0] - _AROUND, 0))[0]
         self._after = len(text) - character_at(text, min(selection[0] + _AROUND, len(text)))[0]
-        self._last_typed = 0
+        self._last_typed, self._retyping = 0, None
         self._show()
         self.editor.select(*(at - self._before for at in selection))
         self.editor.setFocus()
@@ -64,7 +66,34 @@ class Correction(QWidget):
             time.monotonic(),
         )
         whole = Splice(splice.start + self._before, splice.end + self._before, splice.text)
-        self._desk.do(edits.edit_text, whole, join=join)
+        self._desk.do(edits.edit_text, self._joined(whole), join=join, is_correction=True)
+
+    def _joined(self, splice: Splice) -> Splice:
+        """What is typed where part of a mark was just removed belongs to that mark."""
+        text, (start, end) = self._desk.document.text, (splice.start, splice.end)
+        pieces = [
+            p for m in self._desk.marks_in(start, end) if m.kind is Kind.SPAN for p in m.pieces
+        ]
+        was_at, self._retyping = self._retyping, None
+        if start < end:
+            if any(first <= start and end <= last for first, last in pieces):
+                self._retyping = start + len(splice.text)
+                self._is_whole = (start, end) in pieces
+            return splice
+        if was_at != start or not (self._is_whole or splice.text.isalnum()):
+            return splice
+        self._retyping = start + len(splice.text)
+        if any(last == start for _, last in pieces):
+            return Splice(start - 1, start, text[start - 1] + splice.text)
+        return (
+            Splice(start, start + 1, splice.text + text[start])
+            if any(first == start for first, _ in pieces)
+            else splice
+        )
+
+    @property
+    def caret(self) -> int:
+        return self._before + self.editor.selection()[1]
 
     def _show(self) -> None:
         if self.isVisible():

@@ -80,7 +80,9 @@ class DetailsPanel(QScrollArea):
             shortened(wording(self._desk.document.text, mark), self, self.width() - 50), "heading"
         )
         self.note = self._entry(
-            tr("Note"), str(mark.details.get("note", "")), partial(self._describe, mark, "note")
+            tr("Note") if mark.status is Status.ACCEPTED else tr("Accept it with a note"),
+            str(mark.details.get("note", "")),
+            partial(self._describe, mark, "note"),
         )
         unsure = tick(tr("Unsure"), bool(mark.details.get("unsure")))
         unsure.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -93,9 +95,9 @@ class DetailsPanel(QScrollArea):
         return [
             title,
             label(f"{mark.label or mark.value or '–'} · {self._origin(mark)}", "muted", wrap=True),
+            row(*decisions, STRETCH, unsure),
             form(self._attributes(mark)),
             self.note,
-            row(*decisions, STRETCH, unsure),
         ]
 
     def _about_text(self, whole: list[Mark]) -> list[Part]:

@@ -74,3 +74,4 @@ class GuidelinesPanel(QWidget):
                 cursor.insertBlock(spaced, QTextCharFormat())
                 cursor.insertText(f"{own.name}  ", name)
                 cursor.insertText(own.description, QTextCharFormat())
+        self.reader.moveCursor(QTextCursor.MoveOperation.Start)

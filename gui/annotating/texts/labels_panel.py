@@ -36,7 +36,7 @@ class LabelsPanel(QWidget):
         self.list = _List(self)
         self.list.setAccessibleName(tr("Labels"))
         self.list.setItemDelegate(_Row(self, context))
-        self.entry = entry(tr("Add a label"), hint=tr("Add a label"))
+        self.entry = entry(tr("Add a label"))
         self.first = label(
             tr("Name what you want to mark, such as Person or Complaint."), "muted", wrap=True
         )
@@ -67,7 +67,9 @@ class LabelsPanel(QWidget):
         if not names:
             self._text.setFocus()
             return
-        layer = (self._desk.layer or Layer(ENTITIES)).with_labels(names)
+        layer = (
+            self._desk.layer or self._desk.scheme.layer(ENTITIES) or Layer(ENTITIES)
+        ).with_labels(names)
         scheme = self._desk.scheme.with_layer(layer)
         self._desk.work(lambda project, _: labels.change_scheme(project, scheme, ", ".join(names)))
         self.entry.clear()
@@ -86,6 +88,11 @@ class LabelsPanel(QWidget):
                 item.setToolTip(plain_tip(tip))
         self.list.doItemsLayout()
         self.list.verticalScrollBar().setValue(scrolled)
+        self.entry.setPlaceholderText(
+            tr("Add to {layer}", layer=desk.layer.name)
+            if desk.layer and len(desk.scheme.layers) > 1
+            else tr("Add a label")
+        )
         self.first.setVisible(not any(own for _, own in self.rows))
         self._show_keys()
 

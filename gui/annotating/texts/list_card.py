@@ -213,6 +213,8 @@ class ListCard(Panel):
     def _note_top(self, _parent: QModelIndex, first: int, last: int) -> None:
         top = self.view.indexAt(QPoint(4, 4)).row()
         self._top = top + last + 1 if not first and top >= 0 else None
+        if self._top and not top and not self.view.currentIndex().row():  # show what came before
+            self._top = max(self._top - 3, 0)
 
     def _after_rows(self) -> None:
         """Rows added above must not push away what is being looked at."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QPointF, Signal
 from PySide6.QtGui import QGuiApplication
 
-from core.documents import NOTES, Kind, Mark, Span, Stage, Status
+from core.documents import NOTES, READINGS, Kind, Mark, Span, Stage, Status
 from core.errors import Report
 from core.scheme import Label, Layer
 from core.store import bulk, edits
@@ -122,7 +122,9 @@ class Marking(QObject):
             else:
                 ahead = [mark for mark in marks if (mark.span[0] >= at) == forward]
             for mark in ahead + marks * (stretch[1] == length):
-                is_wanted = mark.status is Status.SUGGESTED or not only_suggestions
+                is_wanted = (
+                    mark.status is Status.SUGGESTED if only_suggestions else mark.layer != READINGS
+                )
                 if is_wanted and (not page.source or self._is_target(mark)):
                     self._choose(mark.span, mark, reveal=True)
                     return True
@@ -135,7 +137,7 @@ class Marking(QObject):
         if page.source:
             return [layer for layer in layers if layer.kind is Kind.RELATION]
         if page.active:
-            own = [layer for layer in layers if layer.name == page.active.layer]
+            own = [each for each in layers if each.name == page.active.layer != READINGS]
             alike = [each for each in layers if each.kind is page.active.kind and each not in own]
             return own + alike + whole
         if page.selection[0] < page.selection[1]:

@@ -34,7 +34,6 @@ from gui.widgets import (
 
 _MOST_CHIPS = 24
 _CHOOSER_WIDTH = 420
-_ON_RIGHT_CLICK = ("take", "drop", "unsure", "link", "fragment", "everywhere", "find", "copy words")
 
 
 class TextCard(Panel):
@@ -124,6 +123,7 @@ class TextCard(Panel):
         if self.is_correcting:
             self._stack.setCurrentWidget(self.page)
             self._footer.show()
+            self.page.choose((min(self.correction.caret, len(self.page.text)),) * 2)
             self.page.setFocus()
 
     def _look(self, mark: Mark) -> tuple[str, QColor]:
@@ -137,6 +137,7 @@ class TextCard(Panel):
             if layer.kind is Kind.DOCUMENT and layer in self._desk.layers
             for each in layer.labels[:_MOST_CHIPS]
         }
+        self._keys = {(y.name, x.name): x.key.upper() for y in self._desk.layers for x in y.labels}
         self._whole.fill(list(self._whole_chips.values()))
 
     def _chip(self, layer: Layer, own: Label) -> QPushButton:
@@ -203,6 +204,7 @@ class TextCard(Panel):
             elif mark:
                 name += "" if mark.score is None else f" · {mark.score:.0%}"
                 self.page.first_seen.setdefault(mark.claim, time.monotonic())
+            name += f"  {self._keys[key]}" * bool(self._keys.get(key))
             if (chip.text(), chip.property("state")) != (name, state):
                 chip.setText(name)
                 chip.setProperty("state", state)
@@ -221,6 +223,8 @@ class TextCard(Panel):
             hint = tr("Tab or click to choose where the link goes, then give it a label.")
         elif page.active and page.active.status is Status.SUGGESTED:
             hint = tr("Space accepts · Delete rejects · a label's key corrects")
+        elif page.active and page.active.kind is not Kind.SPAN:
+            hint = tr("A label's key changes it · Delete removes it")
         elif page.active:
             hint = tr("Shift+arrows and [ ] move its edges · Delete removes it")
         elif page.selection[0] < page.selection[1]:
@@ -261,5 +265,19 @@ class TextCard(Panel):
             self.marking.activate(mark)
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addActions([self._actions[name] for name in _ON_RIGHT_CLICK])
+        active, (start, end) = self.page.active, self.page.selection
+        for layer in (each for each in self.marking.targets()[:1] if active or start < end):
+            for own in layer.labels[:_MOST_CHIPS]:
+                icon = dot(self._theme.hue(own.hue))
+                menu.addAction(icon, literal(own.name), partial(self._give, layer, own))
+        menu.addSeparator()
+        is_span = bool(active and active.kind is Kind.SPAN)
+        offered = {
+            "take": active and active.status is Status.SUGGESTED,
+            **dict.fromkeys(("drop", "unsure"), bool(active)),
+            **dict.fromkeys(("link", "everywhere"), is_span),
+            "fragment": not active and start < end,
+            **dict.fromkeys(("find", "copy words"), True),
+        }
+        menu.addActions([self._actions[name] for name, fits in offered.items() if fits])
         menu.popup(self.page.viewport().mapToGlobal(point))

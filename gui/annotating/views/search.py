@@ -18,7 +18,7 @@ from core.text.grammar import PARTS_OF_SPEECH
 from core.text.matching import By
 from core.text.words import units
 from core.tools import background
-from core.tools.search import Hit, Query, search
+from core.tools.search import CONTEXT, Hit, Query, search
 from gui.annotating.views.base import View, card
 from gui.context import Context
 from gui.language import tr
@@ -60,7 +60,7 @@ class SearchView(View):
             ),
             Column(
                 tr("Before"),
-                lambda h: h.left,
+                lambda h: "…" * (h.start > CONTEXT) + h.left,
                 align=right,
                 order=lambda h: _backwards(h.left),
                 shows_end=True,
@@ -73,7 +73,11 @@ class SearchView(View):
                 colour=lambda _: accent,
                 is_bold=True,
             ),
-            Column(tr("After"), lambda h: h.right, order=lambda h: fold(h.right).lstrip()),
+            Column(
+                tr("After"),
+                lambda h: h.right + "…" * (len(h.right) == CONTEXT),
+                order=lambda h: fold(h.right).lstrip(),
+            ),
             Column(tr("Label"), lambda h: ", ".join(h.labels), 130),
         ]
         self.table = Table(tr("Hits"), columns, opened=self._open, on_tick=self._show_counts)
@@ -91,6 +95,7 @@ class SearchView(View):
         self.setFocusProxy(self.query)
         self._asked: Query | None = None
         self._labels: list[tuple[str, str]] = []
+        self._to_tick: set[bulk.Place] = set()  # ticked before the project changed
         self._is_searching = False
         self._timer = QTimer(self, singleShot=True, interval=_WAIT_WHILE_TYPING)
         self._timer.timeout.connect(self.read)
@@ -113,7 +118,12 @@ class SearchView(View):
         self._labels = [(layer.name, own.name) for layer in layers for own in layer.labels]
         offer(self.label, {repr(each): each[1] for each in self._labels})
         text = self.query.text() if self.named.isHidden() else self.named.currentData() or ""
-        self._asked = Query(text, By(self.by.currentData())) if text.strip() else None
+        before, self._asked = (
+            self._asked,
+            Query(text, By(self.by.currentData())) if text.strip() else None,
+        )
+        ticked = {hit.place for hit in self.table.ticked or ()}
+        self._to_tick = self._to_tick | ticked if before == self._asked else set()
         self._is_searching, self.table.ticked = bool(self._asked), set()
         self.table.fill([])
         self._desk.readers.cancel("search")
@@ -131,6 +141,9 @@ class SearchView(View):
     def show_result(self, result: object) -> None:
         if isinstance(result, list) and result:
             self.table.extend(result)
+            again = {hit for hit in result if hit.place in self._to_tick}
+            self._to_tick -= {hit.place for hit in again}
+            self.table.ticked = again | (self.table.ticked or set())
             self._show_counts()
 
     @property

@@ -4,7 +4,7 @@ import pytest
 
 from core.documents import ENTITIES, RELATIONS, Mark
 from core.errors import FusenError
-from core.scheme import Label, Layer, Scheme
+from core.scheme import Attribute, Label, Layer, Scheme
 from core.store import bulk, edits, labels
 from core.store.project import Project
 from core.text.offsets import Splice, with_pieces
@@ -80,6 +80,17 @@ def test_a_faulty_scheme_is_refused(project, layer, cause):
     with pytest.raises(FusenError, match=cause):
         labels.change_scheme(project, Scheme((layer,)))
     assert project.scheme() == Scheme()
+
+
+def test_a_renamed_attribute_keeps_its_values(project):
+    add(project, "Ann")
+    mark(project, 1, "Ann", "PER", attributes={"role": "host", "age": "old"})
+    for names in (("role", "age"), ("part", "age")):
+        attributes = tuple(map(Attribute, names))
+        change(
+            project, lambda y, own=attributes: y.with_label(replace(y.labels[0], attributes=own))
+        )
+    assert read(project).marks[0].details == {"attributes": {"part": "host", "age": "old"}}
 
 
 def test_a_relation_follows_its_span_and_goes_with_it(marked):

@@ -1,6 +1,6 @@
 import shutil
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 import pytest
@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from core.documents import ENTITIES, GOLD, Document, Mark, Stage, Status
 from core.errors import FusenError
 from core.scheme import Layer, Scheme
-from core.store import adjudication, corpus, edits, labels, listing
+from core.store import adjudication, bulk, corpus, edits, labels, listing
+from core.store.decisions import Protected
 from core.store.listing import Filter, Standing
 from core.store.merging import merge
 from core.store.project import Project
@@ -60,18 +61,19 @@ def test_dealing_is_even_and_has_the_overlap_asked_for(count, people, overlap, r
 @pytest.mark.parametrize("has_suggestions", [True, False])
 def test_a_share_holds_no_trace_of_other_peoples_marks(project, hand_out, has_suggestions):
     found = [Mark(ENTITIES, 0, 3, "PER"), Mark(ENTITIES, 8, 11, "PER")]
-    project.suggest(ENTITIES, [(read(project), found)])
+    project.suggest(ENTITIES, [(read(project, number), found) for number in (1, 2)])
     edits.reject(project, read(project), found[0])
     mark(project, 1, "Paris", "LOC", note="the-secret")
     one, _ = hand_out(has_suggestions=has_suggestions)
-    assert list(read(one).marks) == found * has_suggestions
+    assert [list(each.marks) for each in one.documents()] == [[], found * has_suggestions]
     assert (one.annotator, one.share.has_suggestions) == ("one", has_suggestions)
     assert b"the-secret" not in one.path.read_bytes()
     assert one.next_step(undo=True) is None
 
 
 def test_merging_twice_adds_nothing_and_keeps_what_was_corrected_since(merged, tmp_path):
-    edits.reject(merged, read(merged, 2), *read(merged, 2).marks)
+    merged.annotator, merged.sees_everyone = "one", False
+    edits.reject(merged, read(merged, 2), read(merged, 2).marks[0])
     before, step = list(merged.documents()), merged.next_step(undo=True)
     again = merge(merged, sorted(tmp_path.glob("work-*.fusen")))
     assert [each.texts for each in again] == [0, 0]
@@ -164,6 +166,35 @@ def test_finishing_or_reopening_leaves_the_annotators_reviews_as_they_are(merged
         edits.review(merged, read(merged), [ENTITIES, "later"], stage)
         assert read(merged).finishers(ENTITIES) == {"one", "two"}
         assert bool(read(merged).finishers("later")) == bool(stage)
+
+
+CHANGES = [
+    lambda project, text, rome: edits.correct(project, text, rome, label="PER"),
+    lambda project, text, rome: edits.reject(project, text, rome),
+    lambda project, text, rome: edits.describe(project, text, rome, note="why?"),
+    lambda project, _text, _rome: bulk.label_places(
+        project, [bulk.Place(2, 0, 4, "Rome")], ENTITIES, "PER"
+    ),
+]
+
+
+@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize("finishers", [0, 1, 2])
+def test_no_edit_changes_what_another_annotator_did(project, hand_out, change, finishers):
+    shares = hand_out()
+    for share in shares[: finishers or 1]:
+        mark(share, 2, "Rome", "LOC")
+        if finishers:
+            finish(share, 2)
+    merge(project, [share.path for share in shares])
+    before = read(project, 2)
+    with suppress(Protected):
+        change(project, before, before.marks[0])
+    after = read(project, 2)
+    assert tuple(each for each in after.marks if each.author != GOLD) == before.marks
+    assert (GOLD in after.finishers(ENTITIES)) == (finishers == 1)
+    kept = [(each.label, each.details) for each in after.agreed()] == [("LOC", {})]
+    assert kept == (finishers != 1)
 
 
 def test_agreement_and_scores_against_gold(merged):
