@@ -19,7 +19,9 @@ check: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Compiled as an installed package would be, since Python may be set not to do it on the fly.
 setup: system .venv/.installed
+	@$(BIN)/python -m compileall -q core gui resources
 
 system:
 	@command -v apt-get >/dev/null || exit 0; \

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar, dataclass_transform
 
@@ -160,8 +161,15 @@ class TrainedModel:
 
 
 def implied_reviews(marks: Iterable[Mark]) -> tuple[Review, ...]:
-    labelled = {(m.layer, m.author or "") for m in marks if m.label and m.status is Status.ACCEPTED}
-    return tuple([Review(*each) for each in sorted(labelled)])
+    accepted = Status.ACCEPTED  # An import asks this of every text, so it is worth making quick.
+    return _finished(
+        frozenset([(m.layer, m.author) for m in marks if m.label and m.status is accepted])
+    )
+
+
+@lru_cache(maxsize=256)
+def _finished(work: frozenset[tuple[str, str | None]]) -> tuple[Review, ...]:
+    return tuple(sorted({Review(layer, author or "") for layer, author in work}))
 
 
 def covering(spans: Iterable[Span]) -> Span:

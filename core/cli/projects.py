@@ -1,6 +1,5 @@
 """`fusen import`, `export` and `search`."""
 
-import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
@@ -78,7 +77,6 @@ def import_files(given: Namespace, console: Console) -> None:
             else:
                 yield from transfer.incoming(project, Path(name), options)
 
-    _collect_seldom()
     is_new = not given.project.exists()
     try:
         with Project(given.project, create=True) as project:
@@ -96,7 +94,6 @@ def export(given: Namespace, console: Console) -> None:
     from core.store.project import Project
     from core.tools import transfer
 
-    _collect_seldom()
     with Project(given.project) as project:
         documents = transfer.outgoing(
             project, given.annotator, console.report, only_finished=given.finished
@@ -119,8 +116,3 @@ def search(given: Namespace, _console: Console) -> None:
             for hit in hits:
                 fields = hit._asdict()
                 sys.stdout.write(jsonl.line({"document": fields.pop("document_id"), **fields}))
-
-
-def _collect_seldom() -> None:
-    """Millions of marks pass through and none is in a cycle, so looking for cycles is waste."""
-    gc.set_threshold(200_000)

@@ -57,18 +57,16 @@ def insert_documents(edit: Edit, new: Iterable[Document], *, indexed: bool = Tru
 def _insert_work(edit: Edit, placed: Sequence[tuple[int, Document]]) -> None:
     said = [(owner, *review) for owner, each in placed for review in each.reviewed()]
     edit.insert(reviews, [(owner, layer, by, str(stage)) for owner, layer, by, stage in said])
-    scheme, used = read_scheme(edit.connection), []
     for status, table in MARKS.items():
-        marks = [(m, owner) for owner, each in placed for m in each.marks if m.status is status]
-        stored = [to_row(mark, owner) for mark, owner in marks]
+        stored = [to_row(m, key) for key, each in placed for m in each.marks if m.status is status]
         if status is Status.SUGGESTED:
             insert_rows(edit.connection, table, stored)
         else:
             edit.insert(table, stored)
-        # Working out a mark's kind is slow, and one of each label and shape will do.
-        sample = {(m.layer, m.label, m.start == m.end): m for m, _ in marks}
-        used += [(m.layer, m.kind, m.label) for m in sample.values()]
-    edit.set_scheme(scheme, scheme.covering(used))
+    # Working out a mark's kind is slow, and one of each label and shape will do.
+    sample = {(m.layer, m.label, m.start == m.end): m for _, each in placed for m in each.marks}
+    scheme = read_scheme(edit.connection)
+    edit.set_scheme(scheme, scheme.covering((m.layer, m.kind, m.label) for m in sample.values()))
 
 
 def _unmatched(project: Project, edit: Edit, new: Iterable[Document]) -> Iterator[Document]:

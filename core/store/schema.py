@@ -116,6 +116,11 @@ INDEXES = {
 CREATE_INDEXES = [
     f"CREATE VIRTUAL TABLE IF NOT EXISTS {name} USING fts5(text, content='', columnsize=0, {how})"
     for name, how in INDEXES.items()
+] + [
+    # Fewer and larger segments, merged less often, make an import quicker.
+    f"INSERT INTO {name} ({name}, rank) VALUES {option}"
+    for name in INDEXES
+    for option in (("automerge", 16), ("hashsize", 8_000_000))
 ]
 
 edits = _table(
