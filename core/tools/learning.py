@@ -36,6 +36,7 @@ _PAGE = 500  # texts read at once, unless they are long
 _PAGE_CHARACTERS = 200_000
 _MOST_READ = 20_000_000  # characters that one job reads
 _PASSAGE = 1000  # characters marked between pauses
+STRETCH = 2000  # characters that a reader may move on before more must be marked
 _REDRAW = 1.2  # the curve is drawn again when the finished texts have grown by this much
 POOL = 400  # texts ranked
 _FIRST_RANKING = 50  # of them, so that a queue is ready before all are encoded
@@ -104,12 +105,15 @@ def learn(
 
 
 def premark(
-    path: Path, layer_name: str, ids: Iterable[int], engine: Engine
+    path: Path, layer_name: str, places: Iterable[tuple[int, int]], engine: Engine
 ) -> Iterator[int | None]:
-    """Suggestions from anywhere else, such as an imported file, stay, and go before the model's."""
+    """Each place is a text's id and an offset; of a long text, what is near that is marked.
+
+    Suggestions from anywhere else, such as an imported file, stay, and go before the model's.
+    """
     from core.models.examples import opening
 
-    for document_id in ids:
+    for document_id, offset in places:
         with Project(path) as project:
             layer, document = _layer(project, layer_name), project.bare_document(document_id)
             model = _model(engine, project, layer_name)
@@ -118,6 +122,8 @@ def premark(
             continue
         marker = learned_marker(engine, model) if model else _head(engine, path, layer, own_head)
         for passage in _passages(document, by_sentence=bool(marker) and layer.kind is Kind.SPAN):
+            if passage.within.stop < offset or passage.within.start > offset + 3 * STRETCH:
+                continue
             placed = [(sentence.start, sentence.text) for sentence in passage.sentences]
             if layer.kind is Kind.DOCUMENT and document.text.strip():
                 placed = [(0, opening(document.text))]

@@ -226,6 +226,10 @@ class Desk(QObject):
         if goal.document_id:
             self.show(goal.document_id)
 
+    def refresh_marks(self) -> None:
+        self._held = None
+        self.changed.emit()
+
     def refresh(self, *, everything: bool = False) -> None:
         """Read again what something else has changed."""
         with self.reported():
@@ -254,13 +258,16 @@ class Desk(QObject):
         self.leaving.emit()
         self.holding.emit()
         self.readers.stop()
+        self._remember("text", str(self.document.id))  # not at each turn: that waits for the disk
 
     def _open(self) -> None:
         self.document, self._layer_uid = _BLANK, self._recall("layer")
         self.hidden = set(self._recall("hidden").split())
         self.project.sees_everyone = not self._recall("alone")
-        last = self._recall("text")
-        self.document = replace(_BLANK, id=int(last) if last.isdecimal() else None)
+        last, step = self._recall("text"), self.next_step(undo=True)
+        self._remember("text", "")  # After a crash, the last edit says better where work stopped.
+        resumed = int(last) if last.isdecimal() else step.document_id if step else None
+        self.document = replace(_BLANK, id=resumed)
         self.refresh(everything=True)
         self.turned.emit()
         self._warm_up()
@@ -276,7 +283,6 @@ class Desk(QObject):
                 break
         self.document, self._held = found or _BLANK, None
         if self.document.id != before:
-            self._remember("text", str(self.document.id))
             self.turned.emit()
         self.changed.emit()
 

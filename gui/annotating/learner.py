@@ -15,6 +15,8 @@ from core.tools import learning
 from gui.annotating.desk import Desk
 from gui.jobs import Jobs
 
+_Place = tuple[int, int]  # a text's id, and an offset in it
+
 _QUIET = 700  # milliseconds without an edit before retraining
 _LONG = 1500  # characters; such a text is pre-marked again while it is open
 _PREMARKING, _TRAINING, _RANKING = range(3)  # the most urgent first
@@ -31,7 +33,9 @@ class Learner(QObject):
         self.wants_ranking = False
         self._is_active = False
         self._upcoming: Sequence[int] = ()
-        self._marked: dict[str, set[int]] = {}  # by each layer's present model
+        self._offset = 0  # of the stretch of the open text that is being read
+        self._marked: dict[str, set[_Place]] = {}  # by each layer's present model
+        self._asked: dict[str, list[_Place]] = {}
         self._stale: set[str] = set()
         self._slots: set[str] = set()
         self._timer = QTimer(self, singleShot=True, interval=_QUIET)
@@ -58,6 +62,11 @@ class Learner(QObject):
         self._upcoming = ids
         for layer in self._layers():
             self._premark(layer)
+
+    def look_at(self, offset: int) -> None:
+        before, self._offset = self._offset, offset - offset % learning.STRETCH
+        if before != self._offset:
+            self.expect(self._upcoming)
 
     def set_ranking(self, is_wanted: bool) -> None:
         self.wants_ranking = is_wanted
@@ -115,8 +124,11 @@ class Learner(QObject):
             mark.layer == layer.name and mark.status is Status.SUGGESTED and mark.model != RULES
             for mark in self._desk.marks_in(0, _LONG)
         )
-        wanted = [*([] if is_read else [document.id]), *self._upcoming]
-        if due := [each for each in wanted if each and each not in done]:
+        here = (document.id or 0, self._offset if layer.kind is Kind.SPAN else 0)
+        wanted = [*([] if is_read else [here]), *((each, 0) for each in self._upcoming)]
+        due = [each for each in wanted if each not in done]
+        if due and due != self._asked.get(layer.name):
+            self._asked[layer.name] = due
             self._start(_PREMARKING, layer, due)
 
     def _rank(self) -> None:
@@ -128,8 +140,11 @@ class Learner(QObject):
     def _hear(self, rank: int, layer: Layer, event: object) -> None:
         if isinstance(event, Ended):
             self.trouble = event.failure
-            if rank == _TRAINING:
+            if rank == _PREMARKING:
+                self._marked.setdefault(layer.name, set()).update(self._asked.pop(layer.name, ()))
+            elif rank == _TRAINING:
                 self._marked.pop(layer.name, None)
+                self._asked.pop(layer.name, None)
                 self._premark(layer)
                 self._rank()
                 if self._stale:
@@ -137,16 +152,14 @@ class Learner(QObject):
             self.changed.emit()
         elif rank == _RANKING and event is True:
             self.ranked.emit()
-        elif rank == _PREMARKING and isinstance(event, int):
-            self._marked.setdefault(layer.name, set()).add(event)
-            if event == self._desk.document.id:
-                self._desk.refresh()
+        elif rank == _PREMARKING and event and event == self._desk.document.id:
+            self._desk.refresh_marks()
 
     def _stop(self) -> None:
         self._timer.stop()
         for slot in self._slots:
             self._jobs.cancel(slot)
-        self._slots, self._marked, self._upcoming = set(), {}, ()
+        self._slots, self._marked, self._asked, self._upcoming = set(), {}, {}, ()
 
 
 def _can_learn(layer: Layer) -> bool:

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from core.documents import ENTITIES, GOLD, READINGS, Document, Mark, Status
+from core.documents import ENTITIES, GOLD, READINGS, Document, Mark, Status, TrainedModel
 from core.errors import FusenError
 from core.scheme import Layer, Scheme
 from core.store import corpus
@@ -308,6 +308,28 @@ def test_suggestions_learn_a_new_label_as_texts_are_finished(user, tmp_path):
     user.texts.list.useful.click()
     assert user.listed()[0] == 7
     assert sorted(user.listed()) == [6, 7, 8]
+
+
+def test_a_long_text_is_premarked_where_it_is_being_read(user, tmp_path):
+    user.open(tmp_path / "work.fusen", "We flew to Paris.\n" * 3000)
+    for key, offsets in (("Home", range(8000)), ("End", range(46_000, 54_000))):
+        before = set(user.desk.project.marks(1))
+        user.keys(key)
+        user.rest()
+        assert all(each.start in offsets for each in set(user.desk.project.marks(1)) - before)
+        assert list(user.sheet.shapes())
+    assert len(user.desk.project.marks(1)) < 1000
+
+
+def test_the_learning_curve_says_when_it_has_levelled_off(annotating):
+    user = annotating("Ann")
+    user.press("Progress")
+    for last, advice in ((0.7, "still rising"), (0.6, "levelled off")):
+        curve = {"curve": [[8, 0.4], [16, 0.6], [32, last]]}
+        user.desk.project.keep_model(ENTITIES, TrainedModel(curve, b""))
+        user.window.learner.changed.emit()
+        assert user.view.chart.isVisible()
+        assert advice in user.reads()
 
 
 def test_a_second_window_is_refused_until_the_first_has_closed(annotating, tmp_path, qapp):

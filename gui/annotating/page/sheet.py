@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
@@ -24,6 +24,8 @@ MarksIn = Callable[[int, int], Sequence[Mark]]
 
 class Sheet(QAbstractScrollArea):
     """The scroll bar goes by estimated heights, and is set right as paragraphs are laid out."""
+
+    looked_at = Signal(int)  # where the top paragraph starts
 
     def __init__(self, marks_in: MarksIn, look: Look) -> None:
         super().__init__(horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -58,6 +60,7 @@ class Sheet(QAbstractScrollArea):
         """Each with the place of its top left corner in the viewport."""
         if self._in_view is None:
             self._in_view = self._settle()
+            self.looked_at.emit(self._in_view[0][0].start)
         return self._in_view
 
     def visible(self) -> Span:

@@ -93,6 +93,7 @@ class TextCard(Panel):
         self.marking.said.connect(context.notices.posted)
         self.page.choice_changed.connect(self._show_choice)
         self.page.verticalScrollBar().valueChanged.connect(self.chooser.hide)
+        self.page.looked_at.connect(context.learner.look_at)
         self.page.selected.connect(self._offer_labels)
         self.page.linked.connect(self._offer_labels)
         self.page.clicked.connect(self._offer_if_linking)

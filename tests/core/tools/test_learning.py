@@ -41,7 +41,7 @@ class Work:
         return self.job(learning.retrain)
 
     def pending(self, document_id):
-        self.job(learning.premark, [document_id])
+        self.job(learning.premark, [(document_id, 0)])
         (document,) = self.project.documents([document_id])
         return [mark for mark in document.marks if mark.status is Status.SUGGESTED]
 
@@ -151,7 +151,9 @@ def test_a_long_text_is_marked_in_parts_and_an_edit_meanwhile_ends_no_job(work):
     work.retrain()
     long, short = work.add("We ate figs today. " * 200, "I buy pears today.")
     assert len(work.pending(long)) == 200
-    job = learning.premark(work.project.path, ENTITIES, [long, 999, short], work.engine)
+    job = learning.premark(
+        work.project.path, ENTITIES, [(each, 0) for each in (long, 999, short)], work.engine
+    )
     assert next(job) == long
     edits.edit_text(work.project, work.project.document(long), Splice(0, 0, "So "))
     assert list(job) == [None, short]
