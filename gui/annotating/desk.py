@@ -71,6 +71,11 @@ class Desk(QObject):
         return self._session.project
 
     @property
+    def subject(self) -> tuple[Project | None, int | None]:
+        """Which text is open. Two projects have the same ids."""
+        return self._session.project, self.document.id
+
+    @property
     def layer(self) -> Layer | None:
         """The one being worked on: its labels have the keys, and progress is about it."""
         return next((each for each in self.layers if each.name != READINGS), None)

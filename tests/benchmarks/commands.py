@@ -6,7 +6,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from core.documents import Document
 from core.formats import write_file
 from core.runtime.catalogue import T5_SMALL
 from resources import RESOURCES
@@ -21,18 +20,14 @@ def measure(data):
         "500 Japanese sentences": japanese[:500],
         "1 English paragraph": english[:1],
         "50 English paragraphs": english[:50],
-        "100,000 sentences": [
-            Document(f"{n} {japanese[n % len(japanese)].text}") for n in range(100_000)
-        ],
     }
-    one, many, paragraph, paragraphs, corpus = inputs
+    one, many, paragraph, paragraphs = inputs
     with tempfile.TemporaryDirectory() as folder:
         for command, names in (
             ("run entities,commas in.jsonl", (one, many)),
             ("run topics in.jsonl", (paragraph, paragraphs)),
             (f"run translate in.jsonl --to de --model {T5_SMALL.name}", (paragraph, paragraphs)),
-            ("import p.fusen in.jsonl", (one, corpus)),
-            ("export p.fusen -", (corpus,)),
+            ("import p.fusen in.jsonl", (one,)),
         ):
             for name in names:
                 write_file(Path(folder, "in.jsonl"), inputs[name])

@@ -332,6 +332,21 @@ def test_the_learning_curve_says_when_it_has_levelled_off(annotating):
         assert advice in user.reads()
 
 
+@pytest.mark.parametrize("keys", [["Right"], ["Right", "F2"], [";", "x"]])
+def test_nothing_carries_over_to_the_same_text_number_in_another_project(
+    annotating, tmp_path, keys
+):
+    user = annotating("Ann")
+    user.keys(*keys)
+    user.open(tmp_path / "other.fusen", "Bob")
+    assert (user.sheet.selection, user.sheet.isVisible(), user.texts.details.note.text()) == (
+        (0, 0),
+        True,
+        "",
+    )
+    assert user.desk.project.marks(1) == []
+
+
 def test_a_second_window_is_refused_until_the_first_has_closed(annotating, tmp_path, qapp):
     user = annotating("Ann")
     with pytest.raises(FusenError, match="open in another Fusen window"):

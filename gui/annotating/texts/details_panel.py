@@ -62,7 +62,7 @@ class DetailsPanel(QScrollArea):
     def _show(self) -> None:
         desk, mark = self._desk, self._text.page.active
         whole = [m for m in desk.marks_in(0, 0) if m.start is None]
-        subject = (desk.document.id, mark.claim if mark else None, desk.scheme)
+        subject = (desk.subject, mark.claim if mark else None, desk.scheme)
         is_typed_in = any(field.hasFocus() for field in self._typed)
         if subject == self._subject and (is_typed_in or self._marks == (mark or whole)):
             return

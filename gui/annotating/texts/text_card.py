@@ -61,7 +61,7 @@ class TextCard(Panel):
         self.chooser = Panel("floating", column(self._choices, margins=(6, 6, 6, 6)))
         self.chooser.setParent(self)
         self.chooser.hide()
-        self._shown_id: int | None = None
+        self._shown: object = None
         self._chosen: object = None
 
         def tool(name: str, icon: str) -> QPushButton:
@@ -159,7 +159,7 @@ class TextCard(Panel):
 
     def _show(self) -> None:
         desk, document = self._desk, self._desk.document
-        is_another, self._shown_id = document.id != self._shown_id, document.id
+        is_another, self._shown = desk.subject != self._shown, desk.subject
         has_arcs = any(layer.kind is Kind.RELATION for layer in desk.layers)
         self.page.show_text(document.text, from_top=is_another, has_arcs=has_arcs)
         if is_another:
@@ -205,7 +205,7 @@ class TextCard(Panel):
             elif mark:
                 name += "" if mark.score is None else f" · {mark.score:.0%}"
                 self.page.first_seen.setdefault(mark.claim, time.monotonic())
-            name += f"  {self._keys[key]}" * bool(self._keys.get(key))
+            name += f"  [{self._keys[key]}]" * bool(self._keys.get(key))
             if (chip.text(), chip.property("state")) != (name, state):
                 chip.setText(name)
                 chip.setProperty("state", state)
@@ -216,7 +216,7 @@ class TextCard(Panel):
         page = self.page
         chosen, self._chosen = (
             self._chosen,
-            (self._shown_id, page.selection, page.active, page.source),
+            (self._shown, page.selection, page.active, page.source),
         )
         if chosen != self._chosen:  # and not merely shown again, as when suggestions arrive
             self.chooser.hide()
@@ -227,7 +227,7 @@ class TextCard(Panel):
         elif page.active and page.active.kind is not Kind.SPAN:
             hint = tr("A label's key changes it · Delete removes it")
         elif page.active:
-            hint = tr("Shift+arrows and [ ] move its edges · Delete removes it")
+            hint = tr("Shift+arrows and [ ] resize · Delete removes")
         elif page.selection[0] < page.selection[1]:
             hint = tr("Press a label's key · Shift+arrows select more")
         else:
@@ -246,7 +246,9 @@ class TextCard(Panel):
         for layer in layers:
             for own in layer.labels[: _MOST_CHIPS - len(chips)]:
                 chips.append(chip := self._chip(layer, own))
-                chip.setText(chip.text() + f"  {own.key}" * (bool(own.key) and layer is layers[0]))
+                chip.setText(
+                    chip.text() + f"  [{own.key.upper()}]" * (bool(own.key) and layer is layers[0])
+                )
         if not chips or not (boxes := self.page.boxes(*self.page.selection)):
             return
         self._choices.fill(chips)
