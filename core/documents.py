@@ -141,15 +141,27 @@ class Document:
         return replace(self, marks=tuple(marks), reviews=tuple(dict.fromkeys(said)))
 
     def agreed(self) -> list[Mark]:
-        """One set of annotations: gold's on the layers it has finished, else each claim once."""
-        settled = {r.layer for r in self.reviewed() if r[1:] == (GOLD, Stage.FINISHED)}
-        once: dict[Hashable, Mark] = {}
+        """One set of annotations, each claim once.
+
+        On a layer that gold has finished they are gold's. On one that several named annotators
+        have, they are those that most of them made.
+        """
+        voters: dict[str, set[str]] = {}
+        for layer, author, stage in self.reviewed():
+            if author and stage is Stage.FINISHED:
+                voters.setdefault(layer, set()).add(author)
+        alike: dict[Hashable, list[Mark]] = {}
         for mark in self.marks:
-            if mark.status is Status.ACCEPTED and (
-                mark.author == GOLD or mark.layer not in settled
-            ):
-                once.setdefault(mark.claim, mark)
-        return list(once.values())
+            if mark.status is Status.ACCEPTED:
+                alike.setdefault(mark.claim, []).append(mark)
+        agreed = []
+        for marks in alike.values():
+            names = voters.get(marks[0].layer, set())
+            if GOLD in names:
+                agreed += [mark for mark in marks if mark.author == GOLD][:1]
+            elif len(names) < 2 or 2 * len(names & {mark.author for mark in marks}) > len(names):
+                agreed.append(marks[0])
+        return agreed
 
 
 @dataclass(frozen=True)

@@ -49,12 +49,15 @@ class Layer:
     def label(self, name: str | None) -> Label | None:
         return next((label for label in self.labels if label.name == name), None)
 
-    def with_labels(self, names: Iterable[str]) -> "Layer":
-        """Add the labels that it lacks, each with a colour and a key that are still free."""
+    def with_labels(self, names: Iterable[str], elsewhere: Collection[str] = ()) -> "Layer":
+        """Add the labels that it lacks, each with a colour and a key that are still free.
+
+        Keys that are in use `elsewhere` are given last.
+        """
         labels = {label.name: label for label in self.labels}
         hues, keys = ({getattr(each, part) for each in self.labels} for part in ("hue", "key"))
         free_hues = (hue for hue in HUES if hue not in hues)
-        free_keys = (key for key in KEYS if key not in keys)
+        free_keys = (key for key in sorted(KEYS, key=elsewhere.__contains__) if key not in keys)
         for name in names:
             if name not in labels:
                 hue = next(free_hues, len(labels) * 137 % 360)
@@ -95,6 +98,11 @@ class Scheme:
         layers = {each.uid: each for each in (*self.layers, layer)}
         return replace(self, layers=tuple(layers.values()))
 
+    def with_labels(self, layer: Layer, names: Iterable[str]) -> "Scheme":
+        """Layers avoid each other's keys, but for relations, whose keys are used at other times."""
+        rivals = (y for y in self.layers if Kind.RELATION not in (y.kind, layer.kind))
+        return self.with_layer(layer.with_labels(names, {x.key for y in rivals for x in y.labels}))
+
     def covering(self, used: Iterable[tuple[str, Kind, str | None]]) -> "Scheme":
         """With every layer and label that some marks use."""
         labels: dict[str, list[str]] = {}
@@ -107,7 +115,7 @@ class Scheme:
         scheme = self
         for name, names in labels.items():
             layer = self.layer(name) or Layer(name, kinds[name], is_exclusive=name != TOPICS)
-            scheme = scheme.with_layer(layer.with_labels(names))
+            scheme = scheme.with_labels(layer, names)
         return scheme
 
     def keeping(self, other: "Scheme", used: Collection[tuple[str, str | None]]) -> "Scheme":

@@ -182,6 +182,7 @@ class Window(QMainWindow):
         if view:
             self.annotating.tabs.open(view)
         self.annotating.tabs.pages.currentChanged.connect(self._update_actions)
+        self.annotating.tabs.pages.currentChanged.connect(self.toast.hide)
         self.banner.refresh()
         self._update_actions()
         (self._pages.currentWidget() or self).setFocus()

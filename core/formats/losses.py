@@ -10,6 +10,7 @@ from functools import cache
 from core.documents import (
     CATEGORIES,
     ENTITIES,
+    GOLD,
     NOTES,
     RELATIONS,
     Document,
@@ -39,6 +40,9 @@ class Loss(Enum):
     UNLABELLED = phrase("Marks left out because they have no label: {count:,}")
     SUGGESTED = phrase("Suggestions left out: {count:,}")
     REJECTED = phrase("Rejected suggestions left out: {count:,}")
+    DISPUTED = phrase(
+        "Marks left out because annotators differ and have not adjudicated: {count:,}"
+    )
     OTHERS = phrase("Marks left out because another annotator's stand for them: {count:,}")
     SPANCAT_ONLY = phrase("Overlapping spans kept for spancat but not for NER: {count:,}")
     FRAGMENTS = phrase("Discontinuous spans written as separate spans: {count:,}")
@@ -98,7 +102,14 @@ class Losses:
         if Holds.AUTHORS not in holds:
             others = [mark for mark in marks if mark.status is not Status.ACCEPTED]
             marks = document.agreed() + others
-            self.add(Loss.OTHERS, len(document.marks) - len(marks))
+            kept_claims = {mark.claim for mark in marks if mark.status is Status.ACCEPTED}
+            disputed = sum(
+                mark.claim not in kept_claims and GOLD not in document.finishers(mark.layer)
+                for mark in document.marks
+                if mark.status is Status.ACCEPTED
+            )
+            self.add(Loss.DISPUTED, disputed)
+            self.add(Loss.OTHERS, len(document.marks) - len(marks) - disputed)
         kept: list[Mark] = []
         room = _names(holds)
         for mark in marks:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import func, select
 
-from core.documents import GOLD, Document, Mark, Review, Stage, in_reading_order
-from core.errors import Progress, Report, ignore, message, phrase
+from core.documents import GOLD, Document, Kind, Mark, Review, Stage, in_reading_order
+from core.errors import FusenError, Progress, Report, ignore, message, phrase
 from core.store.corpus import in_chunks
 from core.store.database import among
 from core.store.decisions import loose_relations
@@ -24,6 +24,7 @@ class Claim:
     mark: Mark
     makers: tuple[str, ...]
     is_agreed: bool
+    has_majority: bool
 
 
 def shared_texts(project: Project, layer: str | None = None) -> Iterator[Document]:
@@ -59,7 +60,14 @@ def claims(document: Document) -> list[Claim]:
             shown = max(
                 marks, key=lambda mark: (bool(mark.details.get("unsure")), len(mark.details))
             )
-            found.append(Claim(shown, makers, is_sure and len(makers) == len(finishers)))
+            found.append(
+                Claim(
+                    shown,
+                    makers,
+                    is_sure and len(makers) == len(finishers),
+                    2 * len(makers) > len(finishers),
+                )
+            )
     return found
 
 
@@ -67,6 +75,14 @@ def settle(project: Project, document: Document, chosen: Collection[Claim]) -> N
     """Keep the agreed marks and those of the disputed ones that were chosen."""
     found = claims(document)
     kept = [each.mark for each in found if each.is_agreed or each in chosen]
+    for layer in project.scheme().layers:
+        if layer.kind is Kind.DOCUMENT and layer.is_exclusive:
+            count = sum(mark.layer == layer.name for mark in kept)
+            is_choice = (
+                len({each.mark.label for each in found if each.mark.layer == layer.name}) > 1
+            )
+            if count > 1 or (is_choice and not count):
+                raise FusenError("Tick exactly one label of “{layer}”.", layer=layer.name)
     loose = loose_relations((each.mark for each in found), kept)
     with project.edit(phrase("Adjudicate"), document) as edit:
         _write(edit, [(document, [mark for mark in kept if mark not in loose])])

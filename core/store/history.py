@@ -57,8 +57,8 @@ class Edit:
         self.connection = connection
         self._recorded: dict[str, set[int]] = defaultdict(set)
         self._first_inserted: dict[str, int] = {}
-        forgot_redo = bool(connection.execute(_FORGET_REDO).rowcount)
-        last = next_step(connection, undo=True) if join and not forgot_redo else None
+        self._has_redo = bool(next_step(connection, undo=False))
+        last = next_step(connection, undo=True) if join and not self._has_redo else None
         if last and (last.name, last.document_id) == (name, document_id):
             self._id = last.id
             query = select(*changes.c["table_name", "first_id", "last_id", "ids"])
@@ -127,6 +127,9 @@ class Edit:
     def _record(
         self, table: Table, first: int, last: int, ids: list[int] | None, rows: list[Row]
     ) -> None:
+        if self._has_redo:  # Not sooner: an edit that changes nothing leaves redo as it was.
+            self._has_redo = False
+            self.connection.execute(_FORGET_REDO)
         where = {"table_name": table.name, "first_id": first, "last_id": last, "ids": ids}
         self.connection.execute(insert(changes), {"edit_id": self._id, "rows": rows, **where})
 

@@ -36,6 +36,10 @@ def _fitting(layer: Layer, annotations: list[Mark], waiting: list[Mark]) -> list
     names = {label.name for label in layer.labels}
     waiting = list({mark.claim: mark for mark in waiting if mark.label in names}.values())
     if layer.kind is Kind.DOCUMENT and layer.is_exclusive:
+        # One that is less likely than a guess is no help.
+        waiting = [
+            m for m in waiting if m.score is None or m.score * len(names) >= 1 or len(names) == 1
+        ]
         return [] if annotations else sorted(waiting, key=lambda mark: -(mark.score or 0))[:1]
     if layer.kind is not Kind.SPAN:
         return waiting

@@ -43,4 +43,4 @@ def wording(text: str, mark: Mark) -> str:
 
 
 def person(name: str) -> str:
-    return tr("Agreed (gold)") if name == GOLD else name or tr("No name")
+    return tr("Agreed (gold)") if name == GOLD else name or tr("Imported")

@@ -50,7 +50,7 @@ def test_from_a_shift_jis_table_to_labels_of_ones_own(newcomer, tmp_path):
     newcomer.press("New layer…")
     newcomer.dialog.labels.setText("人名、地名")
     newcomer.confirm()
-    newcomer.keys("Right", "1")
+    newcomer.keys("Right", "3")  # the column's two labels have the keys before it
     assert ("田中", "人名") in newcomer.said()
     assert [each.standing for each in newcomer.texts.list.rows.rows] == ["started", "to do"]
     newcomer.quit()

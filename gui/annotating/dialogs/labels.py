@@ -160,9 +160,7 @@ class LayerDialog(_SchemeDialog):
             name=name,
             is_exclusive=not self.several.isChecked(),
         )
-        self._change(
-            desk.scheme.with_layer(layer.with_labels(split_names(self.labels.text()))), name
-        )
+        self._change(desk.scheme.with_labels(layer, split_names(self.labels.text())), name)
         desk.hide_layer(layer, not self.shown.isChecked())
         if not self._layer:
             desk.choose_layer(layer)

@@ -72,7 +72,8 @@ class BackupsDialog(Dialog):
             Column(tr("Backed up"), lambda each: f"{each.made:%Y-%m-%d %H:%M:%S}", 170),
         ]
         self.table = Table(tr("Restore a backup"), columns, opened=lambda _backup: self.go.click())
-        self.table.fill(backups.backups())
+        name = context.session.project.path.stem if context.session.project else ""
+        self.table.fill(sorted(backups.backups(), key=lambda each: each.name != name))
         self.table.selectRow(0)
         self.go.setEnabled(bool(self.table.items))
         about = tr(

@@ -164,7 +164,7 @@ def _told(merged: merging.Merged) -> list[str]:
             merged.edited,
             tr(
                 "Texts whose wording differs in the share (the project's is kept): {names}",
-                names=_some(merged.edited),
+                names=_some([tr("Text {number:,}", number=each) for each in merged.edited]),
             ),
         ),
         (

@@ -67,10 +67,8 @@ class LabelsPanel(QWidget):
         if not names:
             self._text.setFocus()
             return
-        layer = (
-            self._desk.layer or self._desk.scheme.layer(ENTITIES) or Layer(ENTITIES)
-        ).with_labels(names)
-        scheme = self._desk.scheme.with_layer(layer)
+        layer = self._desk.layer or self._desk.scheme.layer(ENTITIES) or Layer(ENTITIES)
+        scheme = self._desk.scheme.with_labels(layer, names)
         self._desk.work(lambda project, _: labels.change_scheme(project, scheme, ", ".join(names)))
         self.entry.clear()
 

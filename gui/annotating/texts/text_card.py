@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
 from core.documents import GOLD, Kind, Mark, Stage, Status
 from core.scheme import Label, Layer
+from core.store.adjudication import open_layers
 from core.store.decisions import is_finished
 from gui.annotating.looks import Looks
 from gui.annotating.page.page import Page
@@ -138,7 +139,14 @@ class TextCard(Panel):
             if layer.kind is Kind.DOCUMENT and layer in self._desk.layers
             for each in layer.labels[:_MOST_CHIPS]
         }
-        self._keys = {(y.name, x.name): x.key.upper() for y in self._desk.layers for x in y.labels}
+        # A key that a span's label has too would go to that whenever words are selected.
+        rivals = {x.key for y in self._desk.layers if y.kind is Kind.SPAN for x in y.labels}
+        self._keys = {
+            (y.name, x.name): x.key.upper()
+            for y in self._desk.layers
+            for x in y.labels
+            if x.key not in rivals
+        }
         self._whole.fill(list(self._whole_chips.values()))
 
     def _chip(self, layer: Layer, own: Label) -> QPushButton:
@@ -172,13 +180,14 @@ class TextCard(Panel):
         is_done = bool(document.id) and is_finished(desk.project, document, name)
         is_skipped = any(r.layer == name and r.stage is Stage.SKIPPED for r in document.reviewed())
         is_gold = is_done and desk.project.sees_everyone and GOLD in document.finishers(name)
-        self.standing.setText(
-            "✓ " + (tr("Adjudicated") if is_gold else tr("Finished"))
-            if is_done
-            else tr("Skipped")
-            if is_skipped
-            else ""
-        )
+        if is_done and desk.project.sees_everyone and name in open_layers(document):
+            self.standing.setText(
+                tr("Finished by several · showing all their marks until adjudicated")
+            )
+        elif is_done:
+            self.standing.setText("✓ " + (tr("Adjudicated") if is_gold else tr("Finished")))
+        else:
+            self.standing.setText(tr("Skipped") if is_skipped else "")
         self.skip.setVisible(not is_done)
         finishers = document.finishers(name)
         self.reopen.setVisible(
@@ -205,7 +214,7 @@ class TextCard(Panel):
             elif mark:
                 name += "" if mark.score is None else f" · {mark.score:.0%}"
                 self.page.first_seen.setdefault(mark.claim, time.monotonic())
-            name += f"  [{self._keys[key]}]" * bool(self._keys.get(key))
+            name += f"  [{self._keys[key]}]" if self._keys.get(key) else ""
             if (chip.text(), chip.property("state")) != (name, state):
                 chip.setText(name)
                 chip.setProperty("state", state)

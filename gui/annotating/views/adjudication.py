@@ -152,7 +152,7 @@ class AdjudicationView(View):
                 for name in names[:_MOST_SIDES]
             }
         )
-        self.table.ticked = {each for each in disputed if 2 * len(each.makers) > len(names)}
+        self.table.ticked = {each for each in disputed if each.has_majority}
         self.table.fill(disputed)
         self.table.selectRow(0)
         self.table.setFocus()

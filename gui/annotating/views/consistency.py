@@ -5,6 +5,7 @@ from collections import Counter
 from PySide6.QtCore import Qt, Signal
 
 from core.documents import Kind
+from core.scheme import Layer
 from core.tools.search import inconsistencies
 from gui.annotating.views.base import View, card
 from gui.context import Context
@@ -34,10 +35,14 @@ class ConsistencyView(View):
         self.setLayout(column(card(tr("The same words, labelled differently"), top, self.table)))
         self.setFocusProxy(self.table)
 
+    @property
+    def _layer(self) -> Layer | None:
+        return next((y for y in self._desk.layers if y.kind is Kind.SPAN and y.labels), None)
+
     def read(self) -> None:
         self.table.fill([])
-        layer = self._desk.layer
-        if layer and layer.kind is Kind.SPAN:
+        if layer := self._layer:
+            self.layer.setCurrentIndex(self.layer.findData(layer.uid))
             self.status.setText(tr("Working…"))
             self._desk.read("consistency", inconsistencies, self._hear, layer.name)
         else:
@@ -54,5 +59,5 @@ class ConsistencyView(View):
             )
 
     def _open(self, mixed: Mixed) -> None:
-        if layer := self._desk.layer:
+        if layer := self._layer:
             self.chosen.emit(mixed[0], layer.name, mixed[1].most_common(1)[0][0])

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from core.documents import ENTITIES, GOLD, Document, Mark, Stage, Status
 from core.errors import FusenError
+from core.formats import write_file
 from core.scheme import Layer, Scheme
 from core.store import adjudication, bulk, corpus, edits, labels, listing
 from core.store.decisions import Protected
@@ -75,9 +76,12 @@ def test_merging_twice_adds_nothing_and_keeps_what_was_corrected_since(merged, t
     merged.annotator, merged.sees_everyone = "one", False
     edits.reject(merged, read(merged, 2), read(merged, 2).marks[0])
     before, step = list(merged.documents()), merged.next_step(undo=True)
+    add(merged, "undone")
+    undone = merged.take_step(undo=True)
     again = merge(merged, sorted(tmp_path.glob("work-*.fusen")))
     assert [each.texts for each in again] == [0, 0]
     assert (list(merged.documents()), merged.next_step(undo=True)) == (before, step)
+    assert merged.next_step(undo=False).id == undone.id
 
 
 def test_a_later_copy_replaces_the_earlier_work_and_an_older_one_is_refused(
@@ -195,6 +199,23 @@ def test_no_edit_changes_what_another_annotator_did(project, hand_out, change, f
     assert (GOLD in after.finishers(ENTITIES)) == (finishers == 1)
     kept = [(each.label, each.details) for each in after.agreed()] == [("LOC", {})]
     assert kept == (finishers != 1)
+
+
+def test_a_dispute_gives_the_majority_until_exactly_one_label_is_chosen(project, tmp_path):
+    votes = {"a": "glad", "b": "glad", "c": "sad"}
+    marks = [Mark("mood", label=v, status=Status.ACCEPTED, author=k) for k, v in votes.items()]
+    marks += [Mark(ENTITIES, 0, 3, x, status=Status.ACCEPTED, author=x) for x in "de"]
+    corpus.add_documents(project, [Document("Ann", marks=tuple(marks))])
+    assert [each.label for each in read(project).agreed()] == ["glad"]
+    losses = write_file(tmp_path / "out", project.documents(), "doccano")
+    assert "Marks left out because annotators differ and have not adjudicated: 3" in map(
+        str, losses
+    )
+    found = adjudication.claims(read(project))
+    assert [each.mark.label for each in found if each.has_majority] == ["glad"]
+    for chosen in (found, []):
+        with pytest.raises(FusenError, match="exactly one"):
+            adjudication.settle(project, read(project), chosen)
 
 
 def test_agreement_and_scores_against_gold(merged):

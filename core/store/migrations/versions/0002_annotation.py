@@ -25,11 +25,11 @@ def upgrade() -> None:
     for texts in run("SELECT id, text FROM documents").partitions(500):
         index.add(connection, map(tuple, texts))
     run("UPDATE documents SET indexed = 1")
-    # Training has taken every annotated text as finished.
+    # Training has taken every annotated text as finished, and its marks as one piece of work.
     run(
         "INSERT INTO reviews (document_id, layer, author, stage) "
-        "SELECT DISTINCT document_id, layer, coalesce(author, ''), 'finished' "
-        "FROM annotations WHERE label != '' ORDER BY 1, 2, 3"
+        "SELECT document_id, layer, max(coalesce(author, '')), 'finished' "
+        "FROM annotations WHERE label != '' GROUP BY 1, 2"
     )
     used = run(
         "SELECT DISTINCT layer, "
