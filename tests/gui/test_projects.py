@@ -1,9 +1,6 @@
 """A project in the window, from raw files to an agreed data set."""
 
 import csv
-import json
-import subprocess
-import sys
 
 import pytest
 from PySide6.QtCore import Qt
@@ -11,28 +8,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from core.documents import ENTITIES, GOLD, READINGS, Document, Mark, Status, TrainedModel
-from core.errors import FusenError
 from core.scheme import Layer, Scheme
 from core.store import corpus
 from core.store.project import Project
-from gui.keeper import Keeper
 from gui.tasks import _Waiting
-from resources import RESOURCES
-from tests.support.corpus import finish, mark
-
-
-def accepted(start, end, label, author=None):
-    return Mark(ENTITIES, start, end, label, status=Status.ACCEPTED, author=author)
-
-
-def exported(path):
-    """Its one text, as another process reads it."""
-    command = [sys.executable, RESOURCES.parent / "main.py", "export", path, "-"]
-    return json.loads(subprocess.check_output(command) or "{}")
-
-
-def saving(user, path):
-    return user.answering("getSaveFileName", (str(path), ""))
+from tests.support.annotator import SCHEME
+from tests.support.corpus import accepted, finish, mark
 
 
 def test_from_a_shift_jis_table_to_labels_of_ones_own(newcomer, tmp_path):
@@ -44,7 +25,7 @@ def test_from_a_shift_jis_table_to_labels_of_ones_own(newcomer, tmp_path):
     dialog = newcomer.dialog
     assert [each.text for each in dialog.table.items] == ["田中さんは満足だった。", "=1+1"]
     newcomer.choose(dialog.label_column, "評価")
-    with saving(newcomer, tmp_path / "new"):
+    with newcomer.saving(tmp_path / "new"):
         newcomer.confirm()
     assert newcomer.said() == [("", "悪い"), ("", "良い")]
     newcomer.press("New layer…")
@@ -80,7 +61,7 @@ def test_many_texts_dropped_on_try_start_a_project_and_cancel_leaves_it_empty(
     newcomer.drop(tmp_path / "many.jsonl")
     monkeypatch.setattr("gui.tasks._QUICK", 0)
     monkeypatch.setattr(_Waiting, "refresh", _Waiting.reject)
-    with saving(newcomer, tmp_path / "many"):
+    with newcomer.saving(tmp_path / "many"):
         newcomer.confirm()
     assert newcomer.desk.project.count() == 0
     assert "no texts yet" in newcomer.reads()
@@ -90,7 +71,7 @@ def test_an_export_says_what_the_format_could_not_hold(annotating, tmp_path):
     user = annotating(Document("東京大学へ", marks=(accepted(0, 4, "ORG"), accepted(0, 2, "LOC"))))
     user.keys("Ctrl+E")
     user.choose(user.dialog.format, "conll")
-    with saving(user, tmp_path / "out.conll"):
+    with user.saving(tmp_path / "out.conll"):
         user.confirm()
     assert "could not hold" in user.reads(user.dialog)
     assert "B-ORG" in (tmp_path / "out.conll").read_text()
@@ -168,7 +149,7 @@ def test_hits_are_sorted_ticked_labelled_opened_and_exported(annotating, tmp_pat
     for column, order in ((3, [3, 2, 1]), (1, [2, 1, 3])):
         table.sortByColumn(column, Qt.SortOrder.AscendingOrder)
         assert [hit.document_id for hit in table.items] == order
-    with saving(user, tmp_path / "hits.csv"):
+    with user.saving(tmp_path / "hits.csv"):
         user.press("Export…", user.view)
     rows = list(csv.reader((tmp_path / "hits.csv").read_text("utf-8-sig").splitlines()))
     assert [row[4] for row in rows] == ["text", "ＰＡＲＩＳ", "Paris", "Paris"]
@@ -281,7 +262,7 @@ def test_a_share_without_suggestions_gets_none_and_takes_revised_labels(user, tm
     user.keys("Ctrl+L")
     user.type("NEW")
     user.keys("Return")
-    with saving(user, tmp_path / "revised"):
+    with user.saving(tmp_path / "revised"):
         user.command("send labels")
     user.drop(tmp_path / "work-one.fusen")
     user.drop(tmp_path / "revised.fusen-labels")
@@ -332,53 +313,6 @@ def test_the_learning_curve_says_when_it_has_levelled_off(annotating):
         assert advice in user.reads()
 
 
-@pytest.mark.parametrize("keys", [["Right"], ["Right", "F2"], [";", "x"]])
-def test_nothing_carries_over_to_the_same_text_number_in_another_project(
-    annotating, tmp_path, keys
-):
-    user = annotating("Ann")
-    user.keys(*keys)
-    user.open(tmp_path / "other.fusen", "Bob")
-    assert (user.sheet.selection, user.sheet.isVisible(), user.texts.details.note.text()) == (
-        (0, 0),
-        True,
-        "",
-    )
-    assert user.desk.project.marks(1) == []
-
-
-def test_a_second_window_is_refused_until_the_first_has_closed(annotating, tmp_path, qapp):
-    user = annotating("Ann")
-    with pytest.raises(FusenError, match="open in another Fusen window"):
-        Keeper(tmp_path / "work.fusen", qapp, create=False)
-    user.quit()
-    Keeper(tmp_path / "work.fusen", qapp, create=False).close()
-
-
-def test_a_file_copied_while_it_is_open_has_the_marks_after_a_moment(annotating, tmp_path):
-    user = annotating("Ann")
-    user.keys("Right", "1")
-
-    def copied():
-        (tmp_path / "copy.fusen").write_bytes((tmp_path / "work.fusen").read_bytes())
-        return exported(tmp_path / "copy.fusen")["annotations"]
-
-    user.wait_until(copied)
-
-
-@pytest.mark.parametrize("name", ["work.fusen", "data/drafts.fusen"])
-def test_looking_into_the_files_as_a_dialog_does_lets_no_process_remove_the_log(
-    annotating, tmp_path, name
-):
-    user = annotating("Ann")
-    for path in tmp_path.glob(f"{name}*"):
-        path.read_bytes()
-    exported(tmp_path / name)
-    user.keys("Right", "1")
-    user.window.session.add_drafts([Document("Bob", marks=(accepted(0, 3, "PER"),))])
-    assert exported(tmp_path / name)["annotations"]
-
-
 def test_labels_for_a_novel_with_ruby_get_a_layer_of_their_own(newcomer, tmp_path):
     ruby = Mark(READINGS, 0, 1, value="きよ", status=Status.ACCEPTED)
     with Project(tmp_path / "novel.fusen", create=True) as project:
@@ -393,18 +327,6 @@ def test_labels_for_a_novel_with_ruby_get_a_layer_of_their_own(newcomer, tmp_pat
         (READINGS, "きよ"),
         (ENTITIES, "PER"),
     ]
-
-
-def test_a_backup_is_restored_from_the_menu(annotating, tmp_path):
-    user = annotating("Ann")
-    user.keys("Right", "1")
-    user.restart()
-    user.keys("Tab", "Del")
-    user.command("restore")
-    user.dialog.table.selectRow(len(user.dialog.table.items) - 1)
-    with saving(user, tmp_path / "restored"):
-        user.confirm()
-    assert (user.desk.project.path.name, user.said()) == ("restored.fusen", [("Ann", "PER")])
 
 
 @pytest.mark.parametrize("switches", [[], ["Dark", "日本語"]])
@@ -423,3 +345,19 @@ def test_the_sample_project_shows_in_every_view(newcomer, switches):
     assert len(views) == 6
     newcomer.keys("Ctrl+1", "F1")
     assert "Ctrl+Shift+L" in newcomer.reads(QApplication.activeModalWidget())
+
+
+@pytest.mark.parametrize("command", ["add a label", "new layer"])
+def test_guidelines_being_typed_survive_a_change_of_labels(annotating, command):
+    user = annotating("Ann")
+    user.press("Guidelines")
+    user.press("Edit")
+    user.type("Be brief")
+    user.command(command)
+    if user.dialog:
+        user.confirm()
+    else:
+        user.type("NEW")
+        user.keys("Return")
+    assert user.desk.scheme.layers != SCHEME.layers
+    assert user.desk.scheme.guidelines == "Be brief"

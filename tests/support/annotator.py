@@ -82,6 +82,9 @@ class Annotator(User):
             window.activateWindow()
             QTest.qWaitForWindowActive(window)
 
+    def saving(self, path):
+        return self.answering("getSaveFileName", (str(path), ""))
+
     def confirm(self, verb=None):
         self.press(verb or self.dialog.go.text(), self.dialog)
         self.rest()

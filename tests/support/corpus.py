@@ -7,6 +7,10 @@ from core.store import corpus, edits, labels
 from core.text.offsets import with_ends
 
 
+def accepted(start, end, label, author=None):
+    return Mark(ENTITIES, start, end, label, status=Status.ACCEPTED, author=author)
+
+
 def add(project, *texts):
     return corpus.add_documents(project, [Document(text) for text in texts])
 

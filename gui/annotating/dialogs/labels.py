@@ -36,6 +36,7 @@ class _SchemeDialog(Dialog):
     def __init__(self, context: Context, parent: QWidget, title: str, verb: str) -> None:
         super().__init__(parent, title, verb, 520)
         self._context, self._desk = context, context.desk
+        self._desk.leaving.emit()  # Guidelines being typed are part of the scheme.
 
     def _change(self, scheme: Scheme, about: str) -> None:
         self._desk.attempt(lambda project, _: labels.change_scheme(project, scheme, about))

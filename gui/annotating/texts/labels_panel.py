@@ -67,6 +67,7 @@ class LabelsPanel(QWidget):
         if not names:
             self._text.setFocus()
             return
+        self._desk.leaving.emit()  # Guidelines being typed are part of the scheme.
         layer = self._desk.layer or self._desk.scheme.layer(ENTITIES) or Layer(ENTITIES)
         scheme = self._desk.scheme.with_labels(layer, names)
         self._desk.work(lambda project, _: labels.change_scheme(project, scheme, ", ".join(names)))
