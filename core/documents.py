@@ -81,6 +81,12 @@ class Mark:
         return Kind.RELATION if self.ends else Kind.POINT if self.start == self.end else Kind.SPAN
 
     @property
+    def attributes(self) -> dict[str, Any]:
+        """An imported file can hold anything under that name."""
+        values = self.details.get("attributes")
+        return values if isinstance(values, dict) else {}
+
+    @property
     def claim(self) -> Hashable:
         """What it says, whoever says it. Two annotators agree when their marks' claims do."""
         return self.layer, self.start, self.end, self.fragments, self.ends, self.label, self.value

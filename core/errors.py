@@ -42,6 +42,11 @@ class FusenError(Exception):
         return str(self.message)
 
 
+def unwritable(file: object, error: Exception) -> FusenError:
+    cause = getattr(error, "strerror", None) or str(error)
+    return FusenError("{file} cannot be written: {cause}", file=file, cause=cause)
+
+
 @dataclass(frozen=True)
 class Progress:
     """How far a long job is. With no total it is a remark, worth keeping on screen."""

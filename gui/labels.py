@@ -52,6 +52,12 @@ def entity_look(theme: Theme, mark: Mark) -> tuple[str, QColor]:
     return f"✓ {name}" if is_accepted else name, entity_colour(mark.label or "", theme)
 
 
+def how_sure(suggestion: Mark) -> str:
+    if suggestion.score is None:
+        return tr("Suggested")
+    return tr("Suggested, {percent}% sure", percent=min(round(100 * suggestion.score), 99))
+
+
 def topic_name(mark: Mark, lang: str) -> str:
     return in_language(mark.details.get("names"), lang) or mark.label or ""
 

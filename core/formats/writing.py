@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from core.documents import Document
-from core.errors import FusenError, Message
+from core.errors import FusenError, Message, unwritable
 from core.files import PROJECT_SUFFIX, is_database, replacing
 from core.formats.catalogue import WRITERS
 from core.formats.losses import Losses
@@ -84,6 +84,4 @@ def _writable(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise FusenError(
-            "{file} cannot be written: {cause}", file=path, cause=error.strerror
-        ) from error
+        raise unwritable(path, error) from error

@@ -51,9 +51,7 @@ def claims(document: Document) -> list[Claim]:
         same: dict[Hashable, list[Mark]] = defaultdict(list)
         for mark in in_reading_order(document.annotations(layer)):
             if (mark.author or "") in finishers:
-                attributes = mark.details.get("attributes")
-                said = sorted(attributes.items()) if isinstance(attributes, dict) else []
-                same[mark.claim, repr(said)].append(mark)
+                same[mark.claim, repr(sorted(mark.attributes.items()))].append(mark)
         for marks in same.values():
             makers = tuple(sorted({mark.author or "" for mark in marks}))
             is_sure = not any(mark.details.get("unsure") for mark in marks)

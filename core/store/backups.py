@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
-from core.errors import FusenError
+from core.errors import FusenError, unwritable
 from core.files import PROJECT_SUFFIX, data_folder, digest, replacing
 from core.store.project import Project
 from core.store.schema import edits
@@ -83,5 +83,4 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        raise FusenError("{file} cannot be written: {cause}", file=path, cause=cause) from error
+        raise unwritable(path, error) from error

@@ -86,11 +86,13 @@ def add_mark(project: Project, document: Document, mark: Mark) -> None:
         decisions.record([mark], Status.ACCEPTED)
 
 
-def reject(project: Project, document: Document, *marks: Mark) -> None:
-    """Turn suggestions down, or take annotations away. No tool brings either back."""
-    with _deciding(project, phrase("Remove mark"), document, marks) as decisions:
-        decisions.remove([mark for mark in marks if mark.status is Status.ACCEPTED])
-        decisions.record([mark for mark in marks if _was_suggested(mark)], Status.REJECTED)
+def reject(project: Project, document: Document, mark: Mark) -> None:
+    """Turn a suggestion down, or take an annotation away. No tool brings either back."""
+    with _deciding(project, phrase("Remove mark"), document, [mark]) as decisions:
+        if mark.status is Status.ACCEPTED:
+            decisions.remove([mark])
+        if _was_suggested(mark):
+            decisions.record([mark], Status.REJECTED)
 
 
 def withdraw(project: Project, document: Document, annotation: Mark) -> None:

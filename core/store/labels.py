@@ -9,7 +9,7 @@ import msgspec
 from sqlalchemy import ColumnElement, func, select
 
 from core.documents import Mark, Status
-from core.errors import FusenError, phrase
+from core.errors import FusenError, phrase, unwritable
 from core.files import replacing
 from core.scheme import UNLABELLED, Scheme, renaming
 from core.store.database import among
@@ -43,9 +43,7 @@ def save_scheme(path: Path, scheme: Scheme) -> None:
         with replacing(path) as draft:
             draft.write_bytes(msgspec.json.format(msgspec.json.encode(scheme)))
     except OSError as error:
-        raise FusenError(
-            "{file} cannot be written: {cause}", file=path, cause=error.strerror
-        ) from error
+        raise unwritable(path, error) from error
 
 
 def load_scheme(project: Project, path: Path) -> None:
@@ -132,8 +130,7 @@ def _rename_attributes(edit: Edit, old: Scheme, new: Scheme) -> None:
         if renamed := {was: now for was, now in pairs if was not in after and now not in before}:
             where = (annotations.c.layer == layer.name) & (annotations.c.label == label.name)
             for _, mark in read_where(edit.connection, Status.ACCEPTED, where):
-                values = mark.details.get("attributes")
-                if mark.id and isinstance(values, dict) and renamed.keys() & values:
+                if mark.id and renamed.keys() & (values := mark.attributes):
                     moved = {renamed.get(name, name): value for name, value in values.items()}
                     edit.update(
                         annotations, [mark.id], details=mark.details | {"attributes": moved}

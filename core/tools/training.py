@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from core.documents import COMMAS, Document, TrainedModel
-from core.errors import FusenError
+from core.errors import unwritable
 from core.files import cache_folder, digest
 from core.tools.base import Tool
 from core.tools.engine import Engine, write_model
@@ -52,9 +52,7 @@ def train(
         if out:
             write_model(out, model)
     except OSError as error:
-        raise FusenError(
-            "{file} cannot be written: {cause}", file=error.filename or work, cause=error.strerror
-        ) from error
+        raise unwritable(error.filename or work, error) from error
     if plan.work is None:
         shutil.rmtree(work, ignore_errors=True)
     return model

@@ -16,6 +16,7 @@ from gui.labels import (
     ENTITY_LABELS,
     entity_colour,
     entity_name,
+    how_sure,
     in_language,
     support,
     topic_name,
@@ -135,9 +136,7 @@ class MarkCard(Panel):
             if "suggested" in self.mark.details:
                 return tr("Corrected by hand")
             return tr("Accepted") if self.mark.model else tr("Added by hand")
-        if self.mark.score is None:
-            return tr("Suggested")
-        return tr("Suggested, {percent}% sure", percent=min(round(100 * self.mark.score), 99))
+        return how_sure(self.mark)
 
     def _edges(self) -> QLayout:
         text, (start, end) = self._context.session.document.text, self.mark.span

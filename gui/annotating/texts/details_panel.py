@@ -15,6 +15,7 @@ from gui.annotating.looks import person, wording
 from gui.annotating.texts.text_card import TextCard
 from gui.context import Context
 from gui.dialog import form
+from gui.labels import how_sure
 from gui.language import tr
 from gui.widgets import (
     STRETCH,
@@ -128,12 +129,10 @@ class DetailsPanel(QScrollArea):
             return ", ".join(map(person, self._desk.authors(mark))) or tr("Imported")
         if mark.model == RULES:
             return tr("From the label's word list")
-        if mark.score is None:
-            return tr("Suggested")
-        return tr("Suggested, {percent}% sure", percent=min(round(100 * mark.score), 99))
+        return how_sure(mark)
 
     def _attributes(self, mark: Mark) -> dict[str, QWidget]:
-        layer, values = self._desk.scheme.layer(mark.layer), _values(mark)
+        layer, values = self._desk.scheme.layer(mark.layer), mark.attributes
         own = layer.label(mark.label) if layer else None
         attributes = {name: Attribute(name) for name in values} | {
             a.name: a for a in (own.attributes if own else ())
@@ -173,18 +172,13 @@ class DetailsPanel(QScrollArea):
     def _set_attribute(self, like: Mark, name: str, value: str) -> None:
         if mark := self._text.marking.current(like):
             values = {
-                key: each for key, each in (_values(mark) | {name: value}).items() if each != ""
+                key: each for key, each in (mark.attributes | {name: value}).items() if each != ""
             }
             self._describe(mark, "attributes", values)
 
     def _describe(self, like: Mark, name: str, value: object) -> None:
         if mark := self._text.marking.current(like):
             self._desk.do(edits.describe, mark, **{name: value})
-
-
-def _values(mark: Mark) -> dict[str, object]:
-    values = mark.details.get("attributes")
-    return values if isinstance(values, dict) else {}
 
 
 def _wrapped(text: str, kind: str) -> QWidget:

@@ -214,7 +214,6 @@ def _within(marks: list[Mark], start: int, end: int) -> list[Mark]:
 
 
 def _details(mark: Mark) -> str:
-    attributes = mark.details.get("attributes")
-    said = [f"{k}: {v}" for k, v in attributes.items()] if isinstance(attributes, dict) else []
+    said = [f"{name}: {value}" for name, value in mark.attributes.items()]
     unsure = tr("Unsure") if mark.details.get("unsure") else ""
     return " · ".join(filter(None, (unsure, *said, str(mark.details.get("note", "")))))
