@@ -123,9 +123,3 @@ def by_annotator(document: Document, marks: list[Mark]) -> Iterator[tuple[str, l
 
 def of_kind(marks: Iterable[Mark], *kinds: Kind) -> list[Mark]:
     return [mark for mark in marks if mark.kind in kinds]
-
-
-def attributes_of(mark: Mark) -> dict[str, Any]:
-    """Details come from any file, so a field of this name may hold something else."""
-    attributes = mark.details.get("attributes")
-    return attributes if isinstance(attributes, dict) else {}

@@ -11,7 +11,7 @@ from core.documents import Document, Kind, Mark, Span
 from core.errors import FusenError
 from core.formats.brat import LINE_BREAK, UNSURE
 from core.formats.losses import Holds, Loss, Losses
-from core.formats.marks import attributes_of, of_kind
+from core.formats.marks import of_kind
 from core.scheme import Scheme
 
 _HOLDS = Holds.RELATIONS | Holds.FRAGMENTS | Holds.DETAILS
@@ -133,7 +133,7 @@ class _Writer:
 
     def _details(self, mark: Mark, own: str) -> Iterator[tuple[str, str]]:
         rest = dict(mark.details)
-        attributes = dict(rest.pop("attributes")) if attributes_of(mark) else {}
+        attributes = dict(rest.pop("attributes")) if mark.attributes else {}
         if rest.pop("unsure", False):
             attributes[UNSURE] = True
         for given, value in attributes.items():

@@ -8,7 +8,7 @@ from jinja2 import Environment
 
 from core.documents import Document, Kind, Mark
 from core.formats.losses import Holds, Loss, Losses
-from core.formats.marks import attributes_of, of_kind
+from core.formats.marks import of_kind
 from core.formats.page.template import PAGE
 from core.formats.spool import surveyed
 from core.scheme import Layer, Scheme
@@ -71,7 +71,7 @@ def _shown(document: Document, losses: Losses) -> dict[str, object]:
 
 
 def _remarks(mark: Mark) -> str:
-    attributes = (k if v is True else f"{k}: {v}" for k, v in attributes_of(mark).items())
+    attributes = (k if v is True else f"{k}: {v}" for k, v in mark.attributes.items())
     others = ("?" if mark.details.get("unsure") else "", mark.details.get("note"))
     return " · ".join(str(each) for each in (*attributes, *others) if each)
 

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from core.documents import Document, Kind, Mark, Span
 from core.formats.counting import in_utf_16
 from core.formats.losses import Holds, Loss, Losses
-from core.formats.marks import attributes_of, of_kind
+from core.formats.marks import of_kind
 from core.formats.spool import surveyed
 from core.formats.tokens.cutting import sentences_of
 from core.formats.webanno import STOCK_TYPES
@@ -53,13 +53,11 @@ class _Writer:
         layers: dict[Span, list[str]] = defaultdict(list)
         for mark in of_kind(marks, Kind.SPAN):
             layers[mark.span].append(mark.layer)
-            self._spans.setdefault(mark.layer, {}).update(dict.fromkeys(attributes_of(mark)))
+            self._spans.setdefault(mark.layer, {}).update(dict.fromkeys(mark.attributes))
         for mark in of_kind(marks, Kind.RELATION):
             if shared := [name for name in layers[mark.ends[0]] if name in layers[mark.ends[1]]]:
                 self._bases.setdefault(mark.layer, shared[0])
-                self._relations.setdefault(mark.layer, {}).update(
-                    dict.fromkeys(attributes_of(mark))
-                )
+                self._relations.setdefault(mark.layer, {}).update(dict.fromkeys(mark.attributes))
 
     def header(self) -> str:
         def declared(layer: str, attributes: Iterable[str]) -> str:
@@ -128,9 +126,7 @@ class _Writer:
                 stacks[target[0]].append((mark, entries))
                 written.append(mark)
         self._losses.add(Loss.LOOSE, len(marks) - len(written))
-        self._losses.add(
-            Loss.DETAILS, sum(len(m.details) > bool(attributes_of(m)) for m in written)
-        )
+        self._losses.add(Loss.DETAILS, sum(len(m.details) > bool(m.attributes) for m in written))
         self._losses.written(document, written, _HOLDS)
         return stacks
 
@@ -148,6 +144,6 @@ class _Writer:
 
 
 def _values(mark: Mark, attributes: Iterable[str]) -> list[str]:
-    values = [mark.label, *map(attributes_of(mark).get, attributes)]
+    values = [mark.label, *map(mark.attributes.get, attributes)]
     texts = (str(each).lower() if isinstance(each, bool) else each for each in values)
     return ["*" if each in (None, "") else _escaped(str(each)) for each in texts]
