@@ -61,7 +61,7 @@ weights-entities: TRAINING := --epochs 4
 weights-%: setup
 	[ -f build/data/$*-dev.jsonl ] || $(BIN)/python -m tests.benchmarks.training_data $(DATA) build/data $*
 	$(BIN)/fusen train $* build/data/$*-train.jsonl --dev build/data/$*-dev.jsonl \
-		--work build/work/$* --out resources/weights/$* $(TRAINING)
+		--work build/work/$* --out resources/weights/$* --fresh $(TRAINING)
 
 weights-english: setup
 	$(BIN)/python -m tests.benchmarks.english_grammar $(DATA)

@@ -56,6 +56,15 @@ class Progress:
     total: int = 0
 
 
+@dataclass(frozen=True)
+class Trained(Progress):
+    """Progress that is also a point on a training curve."""
+
+    rounds: float = 0  # finished so far
+    loss: float | None = None
+    score: float | None = None  # on the texts held back, from 0 to 1
+
+
 Report = Callable[[Progress], None]
 
 

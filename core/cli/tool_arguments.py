@@ -36,6 +36,13 @@ def add_commands(command: AddCommand) -> None:
         "--out", type=Path, help="the folder to write; needed unless INPUT is a project"
     )
     train.add_argument("--layer", help="the project's layer that entities or labels learns from")
+    methods = (
+        f"{t.name}: {', '.join(m.name for m in t.methods)}" for t in TOOLS.values() if t.methods
+    )
+    train.add_argument("--model", help=f"the kind of model ({'; '.join(methods)})")
+    train.add_argument(
+        "--fresh", action="store_true", help="start from nothing, not from the shipped model"
+    )
     train.add_argument("--dev", help="texts to tune on; by default every tenth of INPUT")
     train.add_argument("--epochs", type=_positive, help="the most rounds of training")
     train.add_argument("--seed", type=int, default=0)

@@ -16,6 +16,7 @@ from core.formats import jsonl
 from core.tools import running, training
 from core.tools.base import Tool
 from core.tools.catalogue import TOOLS, tool_named
+from core.tools.choosing import method_named
 from core.tools.engine import Engine
 from core.tools.markers import chosen_layer
 from core.tools.running import Result, Task
@@ -64,9 +65,9 @@ def evaluate(given: Namespace, console: Console) -> None:
 def train(given: Namespace, console: Console) -> None:
     tool, engine = _one_tool(given), Engine(console.report, may_download=True)
     with opened(given.input, given.format) as (documents, project):
-        if project and tool.learns and not given.out:
+        if project and tool.learns and not given.out and not given.model:
             config = _learn(given, engine, project, tool.learns)
-        elif given.layer or (tool.learns and not tool.epochs):
+        elif given.layer or (tool.learns and not tool.methods):
             raise FusenError(
                 "A layer is learned by entities or labels, in a project and without --out."
             )
@@ -100,16 +101,19 @@ def _train_head(
     documents: Iterable[Document],
     project: "Project | None",
 ) -> dict[str, Any]:
-    dev = None
+    dev, method = None, method_named(tool, given.model)
     if given.dev:
         with opened(given.dev, given.format) as (held_back, _):
             dev = list(_in_language(held_back, given))
     corpus = list(_in_language(documents, given))
     if project:
         corpus = training.worked_on(tool, corpus)
-    plan = training.Plan(given.epochs or tool.epochs, given.seed, given.work)
+    plan = training.Plan(
+        method, given.epochs or method.epochs, given.seed, given.work, is_fresh=given.fresh
+    )
     model = training.train(engine, tool, corpus, dev, plan, out=given.out)
     if project and not given.out:
+        project.keep_model(method.kept_name, model)
         project.keep_model(tool.name, model)
     return model.config
 

@@ -10,7 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from core.errors import Progress, Report, message
+from core.documents import TrainedModel
+from core.errors import Report, Trained, message
 from core.files import digest, replacing
 from core.runtime.batches import by_length
 
@@ -29,6 +30,7 @@ class Run:
     report: Report
     epochs: int
     seed: int = 0
+    base: TrainedModel | None = None  # a model of the same kind, to start from
 
 
 def fit(
@@ -79,7 +81,7 @@ def fit(
             nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimizer.step()
             average.update_parameters(model)
-            run.report(Progress(title, step + 1, total))
+            run.report(Trained(title, step + 1, total, (step + 1) / steps, loss=value.item()))
 
         live = _weights(model)
         model.load_state_dict(average.module.state_dict())
@@ -92,9 +94,8 @@ def fit(
         run.work.mkdir(parents=True, exist_ok=True)
         with replacing(checkpoint) as draft:
             torch.save({**state, "optimizer": optimizer.state_dict()}, draft)
-        run.report(
-            Progress(message("Round {round} scored {score:.4f}", round=epoch + 1, score=scores[-1]))
-        )
+        scored = message("Round {round} scored {score:.4f}", round=epoch + 1, score=scores[-1])
+        run.report(Trained(scored, rounds=epoch + 1, score=scores[-1]))
 
     model.load_state_dict(best)
     model.cpu().eval()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from core.documents import Document, Kind, Mark, TrainedModel
 from core.errors import FusenError, Message
+from core.runtime.catalogue import Pretrained
 from core.text.offsets import moved
 from core.text.sentences import Sentence
 from core.tools.engine import Engine
@@ -23,6 +24,28 @@ Suggest = Callable[[Iterable[Document]], list[tuple[Mark, ...]]]
 def option(default: Any, explanation: str, choices: Iterable[str] = ()) -> Any:
     """A field of a tool's options, from which its command-line flag is made."""
     return field(default=default, metadata={"help": explanation, "choices": tuple(choices)})
+
+
+@dataclass(frozen=True)
+class Method:
+    """One kind of model that a tool can train and use."""
+
+    tool: str
+    name: str
+    title: str
+    explanation: str
+    epochs: int  # rounds of training
+    needs: tuple[Pretrained, ...] = ()
+    shipped: str = ""  # its folder among the shipped weights, if it has one
+
+    @property
+    def shipped_name(self) -> str:
+        return f"fusen-{self.shipped}"
+
+    @property
+    def kept_name(self) -> str:
+        """Under which a project keeps the newest one trained in it."""
+        return f"{self.tool}/{self.name}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +84,7 @@ class Tool(ABC, Generic[Options]):
     explanation: ClassVar[str]
     options: type[Options]
     reads_whole_text: ClassVar[bool] = False
-    epochs: ClassVar[int] = 0  # rounds of training; none for a tool that cannot be trained
+    methods: ClassVar[tuple[Method, ...]] = ()  # best first
     learns: ClassVar[Kind | None] = None  # the kind of layer that it learns from in a project
     evaluated_with: ClassVar[Mapping[str, Any]] = {}  # defaults that differ when measuring
 
@@ -82,6 +105,12 @@ class Tool(ABC, Generic[Options]):
         """Compare this tool's suggestions with the annotations."""
 
     def train(
-        self, engine: Engine, corpus: Sequence[Document], dev: Sequence[Document], run: "Run"
+        self,
+        engine: Engine,
+        method: Method,
+        corpus: Sequence[Document],
+        dev: Sequence[Document],
+        run: "Run",
     ) -> TrainedModel:
-        raise FusenError("The {tool} tool has nothing to train.", tool=self.name)
+        """For a tool that has `methods`."""
+        raise NotImplementedError

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from core.documents import COMMAS, Document, Mark, TrainedModel
 from core.errors import FusenError, message, phrase
 from core.metrics.spans import match
-from core.runtime.catalogue import TAGGING_DEPTH
+from core.runtime.catalogue import ENCODER, TAGGING_DEPTH
 from core.runtime.memo import Memo
 from core.text.commas import japanese_comma, punctuating_commas, without_commas
 from core.text.languages import MAIN_LANGUAGES
 from core.text.usages import usage
-from core.tools.base import Findings, Passage, Scores, Suggest, Tool, option, sentences_of
+from core.tools.base import Findings, Method, Passage, Scores, Suggest, Tool, option, sentences_of
+from core.tools.choosing import choose
 from core.tools.engine import Engine
 
 if TYPE_CHECKING:
@@ -33,7 +34,17 @@ class Commas(Tool[CommaOptions]):
     layer = COMMAS
     explanation = phrase("Suggests commas to add and to remove.")
     options = CommaOptions
-    epochs = 5
+    methods = (
+        Method(
+            name,
+            "encoder",
+            phrase("Most accurate"),
+            phrase("A small network on top of the downloaded language model."),
+            epochs=5,
+            needs=(ENCODER,),
+            shipped=name,
+        ),
+    )
     evaluated_with = {"level": "balanced"}  # noqa: RUF012
 
     def suggest(
@@ -41,7 +52,8 @@ class Commas(Tool[CommaOptions]):
     ) -> None:
         from core.models.commas import CommaHead
 
-        head, name = engine.head(CommaHead, self.name, options.model)
+        choice = choose(engine, self.methods, options.model, findings)
+        head, name = choice.load(engine, CommaHead.load), choice.name
 
         def compute(keys: list[tuple[str, str]]) -> list[list[Mark]]:
             return head.find(engine.units([text for text, _ in keys]), [lang for _, lang in keys])
@@ -83,7 +95,12 @@ class Commas(Tool[CommaOptions]):
         ).report()
 
     def train(
-        self, engine: Engine, corpus: Sequence[Document], dev: Sequence[Document], run: "Run"
+        self,
+        engine: Engine,
+        method: Method,
+        corpus: Sequence[Document],
+        dev: Sequence[Document],
+        run: "Run",
     ) -> TrainedModel:
         from core.models.commas import train
 

@@ -1,7 +1,8 @@
 """The models that are loaded, shared by every tool in one process."""
 
 import json
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,12 +14,10 @@ from core.runtime.memo import Memo
 from resources import RESOURCES
 
 if TYPE_CHECKING:
-    from core.models.heads import Head
     from core.models.units import Units
     from core.runtime.encoder import Encoder
 
 Kept = TypeVar("Kept")
-SomeHead = TypeVar("SomeHead", bound="Head")
 
 CONFIG = "config.json"
 _REMEMBERED_UNITS = 45_000
@@ -97,34 +96,9 @@ class Engine:
 
         return self.kept("units", lambda: Memo(encode, _REMEMBERED_UNITS, len))(sentences)
 
-    def head(
-        self, kind: type[SomeHead], tool: str, folder: str | None = None
-    ) -> tuple[SomeHead, str]:
-        """A trained head and its name: from `folder`, else the project, else the shipped one."""
 
-        def load_own() -> tuple[SomeHead, str] | None:
-            from core.store.project import Project
-
-            assert self.project
-            with Project(self.project) as project:
-                trained = project.trained_model(tool)
-            if not trained or is_learned(trained.config):
-                return None
-            return kind.load(trained), f"{self.project.stem}-{tool}"
-
-        name = f"fusen-{tool}"
-        if folder is None and self.project and (own := self.kept((tool, self.project), load_own)):
-            return own
-        if folder in (None, name):
-            path = shipped_folder(tool)
-        else:
-            path = Path(str(folder))
-            name = path.resolve().name
-        return self.kept((tool, path), lambda: (kind.load(read_model(path)), name))
-
-
-def shipped_folder(tool: str) -> Path:
-    return RESOURCES / "weights" / tool
+def shipped_folder(name: str) -> Path:
+    return RESOURCES / "weights" / name
 
 
 def is_learned(config: Mapping[str, Any]) -> bool:
@@ -132,12 +106,21 @@ def is_learned(config: Mapping[str, Any]) -> bool:
     return "reader" in config
 
 
+def read_config(folder: Path) -> dict[str, Any]:
+    with _reading(folder):
+        return dict(json.loads((folder / CONFIG).read_bytes()))
+
+
 def read_model(folder: Path) -> TrainedModel:
+    with _reading(folder):
+        return TrainedModel(read_config(folder), (folder / WEIGHTS).read_bytes())
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
     try:
-        return TrainedModel(
-            json.loads((folder / CONFIG).read_bytes()), (folder / WEIGHTS).read_bytes()
-        )
-    except (OSError, ValueError) as error:
+        yield
+    except (OSError, ValueError, TypeError) as error:
         raise FusenError(
             "{folder} does not hold a model trained by Fusen.", folder=folder
         ) from error

@@ -9,9 +9,9 @@ from core.errors import FusenError, message, phrase
 from core.metrics.entities import score_entities
 from core.runtime.catalogue import TAGGING_DEPTH
 from core.text.languages import MAIN_LANGUAGES, language_name
-from core.tools.base import Findings, Passage, Scores, Suggest, Tool, option, sentences_of
+from core.tools.base import Findings, Method, Passage, Scores, Suggest, Tool, option, sentences_of
 from core.tools.engine import Engine
-from core.tools.markers import entity_marker, head_marker, project_marker
+from core.tools.markers import ENTITY_METHODS, entity_marker, head_marker, project_marker
 
 if TYPE_CHECKING:
     from core.models.training import Run
@@ -30,7 +30,7 @@ class Entities(Tool[EntityOptions]):
         "Finds people, organisations, places, products, events, dates and amounts."
     )
     options = EntityOptions
-    epochs = 6
+    methods = ENTITY_METHODS
     learns = Kind.SPAN
 
     def layer_for(self, engine: Engine, options: EntityOptions) -> str:
@@ -47,7 +47,7 @@ class Entities(Tool[EntityOptions]):
         if options.model:
             marker = head_marker(engine, options.model)
         elif layer == ENTITIES:
-            marker = entity_marker(engine)
+            marker = entity_marker(engine, findings)
         else:
             marker = project_marker(engine, Kind.SPAN, layer)
         placed = list(sentences_of(passages))
@@ -75,7 +75,12 @@ class Entities(Tool[EntityOptions]):
         return overall.report() | {"labels": {k: v.report() for k, v in by_label.items()}}
 
     def train(
-        self, engine: Engine, corpus: Sequence[Document], dev: Sequence[Document], run: "Run"
+        self,
+        engine: Engine,
+        method: Method,
+        corpus: Sequence[Document],
+        dev: Sequence[Document],
+        run: "Run",
     ) -> TrainedModel:
         from core.models.entities import train
 

@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.documents import ENTITIES, Kind, Mark
-from core.errors import FusenError
+from core.errors import FusenError, phrase
+from core.runtime.catalogue import ENCODER
 from core.runtime.memo import Memo
 from core.scheme import Layer, Scheme
+from core.tools.base import Findings, Method
+from core.tools.choosing import choose
 from core.tools.engine import Engine, is_learned
 
 if TYPE_CHECKING:
@@ -17,7 +20,17 @@ if TYPE_CHECKING:
 
 # What suggestions give as their model.
 LEARNED = "fusen-learned"
-SHIPPED = f"fusen-{ENTITIES}"
+ENTITY_HEAD = Method(
+    ENTITIES,
+    "encoder",
+    phrase("Most accurate"),
+    phrase("A small network on top of the downloaded language model."),
+    epochs=6,
+    needs=(ENCODER,),
+    shipped=ENTITIES,
+)
+ENTITY_METHODS = (ENTITY_HEAD,)
+SHIPPED = ENTITY_HEAD.shipped_name
 
 
 @dataclass(frozen=True)
@@ -46,23 +59,26 @@ def learned_marker(engine: Engine, model: "Learner") -> Marker:
     return Marker(LEARNED, lambda texts: model.find(readings_for(engine, model, texts)))
 
 
-def head_marker(engine: Engine, folder: str | None = None) -> Marker:
+def head_marker(
+    engine: Engine, wanted: str | None = None, findings: Findings | None = None
+) -> Marker:
     from core.models.entities import EntityHead
 
-    head, name = engine.head(EntityHead, ENTITIES, folder)
+    choice = choose(engine, ENTITY_METHODS, wanted, findings)
+    head, name = choice.load(engine, EntityHead.load), choice.name
     find: Memo[str, list[Mark]]
     find = engine.kept(head, lambda: Memo(lambda texts: head.find(engine.units(texts))))
     return Marker(name, find)
 
 
-def entity_marker(engine: Engine) -> Marker:
+def entity_marker(engine: Engine, findings: Findings | None = None) -> Marker:
     if engine.project:
         from core.store.project import Project
 
         with Project(engine.project) as project:
             if model := learned_model(engine, project, ENTITIES):
                 return learned_marker(engine, model)
-    return head_marker(engine)
+    return head_marker(engine, None, findings)
 
 
 def project_marker(engine: Engine, kind: Kind, name: str | None) -> Marker:

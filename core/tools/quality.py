@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 from core.documents import TRANSLATION, Document, Mark, Span, TrainedModel
 from core.errors import FusenError, phrase
-from core.runtime.catalogue import PAIR_DEPTH
+from core.runtime.catalogue import ENCODER, PAIR_DEPTH
 from core.runtime.memo import Memo
 from core.text.languages import detect_language
 from core.text.sentences import split_sentences
 from core.text.words import words
-from core.tools.base import Findings, Passage, Scores, Suggest, Tool, option
+from core.tools.base import Findings, Method, Passage, Scores, Suggest, Tool, option
+from core.tools.choosing import choose
 from core.tools.engine import Engine
 
 if TYPE_CHECKING:
-    from core.models.quality import Estimate
+    from core.models.quality import Estimate, QualityHead
     from core.models.training import Run
 
 _GRADES = {"good": 0.85, "fair": 0.65, "poor": 0.0}  # the least score of each
@@ -37,7 +38,17 @@ class Quality(Tool[QualityOptions]):
     )
     options = QualityOptions
     reads_whole_text = True
-    epochs = 5
+    methods = (
+        Method(
+            name,
+            "encoder",
+            phrase("Most accurate"),
+            phrase("A small network on top of the downloaded language model."),
+            epochs=5,
+            needs=(ENCODER,),
+            shipped=name,
+        ),
+    )
 
     def suggest(
         self,
@@ -62,14 +73,14 @@ class Quality(Tool[QualityOptions]):
         self, engine: Engine, gold: Sequence[Document], options: QualityOptions, suggest: Suggest
     ) -> Scores:
         from core.metrics.quality import score_sentences, score_words
-        from core.models.quality import QualityHead, judged_translations, judged_words
+        from core.models.quality import judged_translations, judged_words
 
         judged = judged_translations(gold)
         if not judged:
             raise FusenError(
                 "There are too few translations with a score and their bad words marked."
             )
-        head, _ = engine.head(QualityHead, self.name, options.model)
+        head, _ = _head(engine, options.model)
         wrong, flagged, scores = [], [], []
         for start in range(0, len(judged), _PAIRS_AT_ONCE):
             part = judged[start : start + _PAIRS_AT_ONCE]
@@ -86,7 +97,12 @@ class Quality(Tool[QualityOptions]):
         return score_words(wrong, flagged) | sentences | {"pairs": len(judged)}
 
     def train(
-        self, engine: Engine, corpus: Sequence[Document], dev: Sequence[Document], run: "Run"
+        self,
+        engine: Engine,
+        method: Method,
+        corpus: Sequence[Document],
+        dev: Sequence[Document],
+        run: "Run",
     ) -> TrainedModel:
         from core.models.quality import train
 
@@ -100,9 +116,7 @@ def judge(
     model: str | None = None,
 ) -> tuple[list[Mark], str]:
     """A translation mark for each (source, translation) in its `langs`, and the judge's name."""
-    from core.models.quality import QualityHead
-
-    head, name = engine.head(QualityHead, Quality.name, model)
+    head, name = _head(engine, model)
 
     def compute(pieces: list[tuple[str, str]]) -> list[tuple[float, list[dict[str, Any]]]]:
         return [
@@ -143,10 +157,17 @@ def translation_mark(
 def _estimate(
     engine: Engine, pairs: Sequence[tuple[str, str]], model: str | None
 ) -> list["Estimate"]:
-    from core.models.quality import QualityHead, to_pairs
+    from core.models.quality import to_pairs
 
     encoded = engine.encoder(PAIR_DEPTH).encode_pairs(pairs)
-    return engine.head(QualityHead, Quality.name, model)[0].estimate(to_pairs(encoded))
+    return _head(engine, model)[0].estimate(to_pairs(encoded))
+
+
+def _head(engine: Engine, wanted: str | None) -> "tuple[QualityHead, str]":
+    from core.models.quality import QualityHead
+
+    choice = choose(engine, Quality.methods, wanted)
+    return choice.load(engine, QualityHead.load), choice.name
 
 
 def _cut(source: str, target: str) -> list[tuple[Span, Span]]:

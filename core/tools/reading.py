@@ -17,8 +17,9 @@ from core.files import cache_folder, digest, replacing
 from core.models.readings import VERSION, Reading, read_sentence, read_text
 from core.runtime.catalogue import EMBEDDER, ENCODER, PAIR_DEPTH
 from core.runtime.memo import Memo
+from core.tools.choosing import shipped
 from core.tools.engine import Engine, read_model, shipped_folder
-from core.tools.markers import SHIPPED
+from core.tools.markers import ENTITY_HEAD
 
 _IN_MEMORY = 400_000_000  # bytes
 _ON_DISK = 1_000_000_000
@@ -129,7 +130,7 @@ def _encode(engine: Engine, reader: Reader, texts: list[str]) -> list[Reading]:
     if encoded is not None:
         return [read_sentence(to_units(each)) for each in encoded]
     units = engine.units(texts)
-    head, _ = engine.head(EntityHead, ENTITIES, SHIPPED)
+    head = shipped(ENTITY_HEAD).load(engine, EntityHead.load)
     return list(map(read_sentence, units, head.read(units)))
 
 
