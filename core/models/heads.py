@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from core.documents import TrainedModel
 from core.errors import FusenError
-from core.models.units import PLACES, SYMBOLS, UnitBatch, Units, collate
+from core.models.units import GRAMMAR, PLACES, SYMBOLS, UnitBatch, Units, collate
 from core.runtime.batches import by_length
 
 Item = TypeVar("Item")
@@ -122,22 +122,39 @@ class BiLSTM(nn.Module):
         return torch.cat([self.onward(values)[0], reverse(self.backward(reverse(values))[0])], -1)
 
 
+class _GrammarReader(nn.Module):
+    def __init__(self, width: int, kind_width: int = 48) -> None:
+        super().__init__()
+        self.kinds = nn.Embedding(GRAMMAR, kind_width)
+        self.project = nn.Linear(kind_width, width, bias=False)
+        nn.init.normal_(self.kinds.weight, std=0.3)
+
+    def forward(self, grammar: Tensor) -> Tensor:
+        projected: Tensor = self.project(self.kinds(grammar).sum(-2))
+        return projected
+
+
 class Tagger(nn.Module):
     """Two residual BiLSTM layers, and `outputs` scores for each unit."""
 
-    def __init__(self, width: int, outputs: int, dropout: float) -> None:
+    def __init__(self, config: dict[str, Any], outputs: int, dropout: float) -> None:
         super().__init__()
+        width = config["width"]
         self.reader = UnitReader(width, dropout)
+        # Heads that projects keep from before 0.3 have none.
+        self.grammar = _GrammarReader(width) if config.get("grammar") else None
         self.layers = nn.ModuleList(BiLSTM(width, width) for _ in range(2))
         self.dropout = Dropout(dropout)
         self.output = nn.Linear(width, outputs)
 
     def hidden(self, batch: UnitBatch) -> Tensor:
         hidden: Tensor = self.reader(batch)
+        if self.grammar:
+            hidden = hidden + self.grammar(batch.grammar)
         for layer in self.layers:
             hidden = hidden + layer(self.dropout(hidden), batch.mask)
-        return hidden
+        return self.dropout.forward(hidden)
 
     def forward(self, batch: UnitBatch) -> Tensor:
-        scores: Tensor = self.output(self.dropout(self.hidden(batch)))
+        scores: Tensor = self.output(self.hidden(batch))
         return scores.float()

@@ -57,7 +57,9 @@ def fit(
     scores: list[float] = []
     best = _weights(model)
 
-    checkpoint = run.work / f"checkpoint-{digest(model, lengths, run.epochs, run.seed)}.pt"
+    checkpoint = (
+        run.work / f"checkpoint-{digest(model, lengths, run.epochs, run.seed, not run.base)}.pt"
+    )
     if checkpoint.exists():
         saved = torch.load(checkpoint, weights_only=True)
         model.load_state_dict(saved["model"])

@@ -4,6 +4,7 @@ A Japanese name can start or end inside a token, so heads tag units and never to
 """
 
 import unicodedata
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,10 +16,11 @@ from torch.nn.functional import embedding_bag
 
 from core.models.lattice import overlapping
 from core.runtime.encoder import Encoded, Integers
-from core.text.words import units
+from core.text.words import JAPANESE, morphemes, units
 
 SYMBOLS = 4096
 PLACES = 16
+GRAMMAR = 2048
 _SHAPES = 16
 
 
@@ -26,10 +28,14 @@ _SHAPES = 16
 class Units:
     encoded: Encoded
     spans: Integers  # [units, 2]
-    features: Integers  # [units, 4]: first token, tokens covered, symbol, place
+    features: Integers  # [units, 6]: first token, tokens covered, symbol, place, two of grammar
 
     def __len__(self) -> int:
         return len(self.spans)
+
+    @property
+    def text(self) -> str:
+        return self.encoded.text
 
     def texts(self) -> list[str]:
         return [self.encoded.text[start:end] for start, end in self.spans.tolist()]
@@ -44,6 +50,7 @@ class UnitBatch:
     states: Tensor  # [batch, units, width]
     symbols: Tensor  # [batch, units]
     places: Tensor  # [batch, units]
+    grammar: Tensor  # [batch, units, 2]
     mask: Tensor  # [batch, units], false on padding
 
 
@@ -63,7 +70,8 @@ def to_units(encoded: Encoded) -> Units:
     )
     symbols = [_symbol(encoded.text[start:end]) for start, end in found]
     count = np.maximum(last - first + 1, 1)
-    return Units(encoded, spans, np.stack([first, count, symbols, place], axis=1))
+    grammar = _grammar(encoded.text)[starts]
+    return Units(encoded, spans, np.column_stack([first, count, symbols, place, grammar]))
 
 
 def collate(texts: Sequence[Units], device: torch.device) -> UnitBatch:
@@ -79,6 +87,7 @@ def collate(texts: Sequence[Units], device: torch.device) -> UnitBatch:
         states.view(*first.shape, -1).to(device),
         features[..., 2],
         features[..., 3],
+        features[..., 4:],
         features[..., 1] > 0,
     )
 
@@ -89,6 +98,25 @@ def pad(arrays: Sequence[np.ndarray], value: float = 0) -> Tensor:
     for row, array in zip(padded, arrays, strict=True):
         row[: len(array)] = array
     return torch.from_numpy(padded)
+
+
+def _grammar(text: str) -> Integers:
+    """[characters, 2]. A dictionary knows where Japanese words end, and many names."""
+    found = np.zeros((len(text) + 1, 2), dtype=np.int64)
+    for word in morphemes(text) if JAPANESE.search(text) else ():
+        found[word.start : word.end] = _kinds(word.part_of_speech, word.end - word.start)
+    return found
+
+
+@lru_cache(maxsize=10_000)
+def _kinds(part_of_speech: tuple[str, ...], length: int) -> Integers:
+    """For each character's place in a word: its rough part of speech, and its exact one."""
+    kinds = part_of_speech[:2], (*part_of_speech[:4], part_of_speech[5])
+    rows = [
+        [zlib.crc32(repr((kind, at == 0, at == length - 1)).encode()) for kind in kinds]
+        for at in range(length)
+    ]
+    return 1 + np.array(rows, dtype=np.int64).reshape(-1, 2) % (GRAMMAR - 1)
 
 
 @lru_cache(maxsize=50_000)

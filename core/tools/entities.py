@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from core.documents import ENTITIES, Document, Kind, Status, TrainedModel
 from core.errors import FusenError, message, phrase
-from core.metrics.entities import score_entities
+from core.metrics.calibration import calibration_error
+from core.metrics.entities import judge_entities, score_entities
 from core.runtime.catalogue import TAGGING_DEPTH
 from core.text.languages import MAIN_LANGUAGES, language_name
 from core.tools.base import Findings, Method, Passage, Scores, Suggest, Tool, option, sentences_of
 from core.tools.engine import Engine
-from core.tools.markers import ENTITY_METHODS, entity_marker, head_marker, project_marker
+from core.tools.markers import CHARNER, ENTITY_METHODS, entity_marker, head_marker, project_marker
 
 if TYPE_CHECKING:
     from core.models.training import Run
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class EntityOptions:
-    model: str | None = option(None, "a folder written by `fusen train entities`")
+    model: str | None = option(None, "encoder, charner, cw, or a folder written by `fusen train`")
     layer: str | None = option(None, "another of the project's layers of spans")
 
 
@@ -71,8 +72,12 @@ class Entities(Tool[EntityOptions]):
         gold = [_as_entities(document, layer) for document in gold]
         if not any(document.marks for document in gold):
             raise FusenError("There are no annotated entities to compare with.")
-        overall, by_label = score_entities(gold, suggest(gold))
-        return overall.report() | {"labels": {k: v.report() for k, v in by_label.items()}}
+        found = suggest(gold)
+        overall, by_label = score_entities(gold, found)
+        return overall.report() | {
+            "calibration_error": round(calibration_error(judge_entities(gold, found)), 4),
+            "labels": {label: each.report() for label, each in by_label.items()},
+        }
 
     def train(
         self,
@@ -82,10 +87,12 @@ class Entities(Tool[EntityOptions]):
         dev: Sequence[Document],
         run: "Run",
     ) -> TrainedModel:
-        from core.models.entities import train
+        from core.models import charner, entities
 
-        reviewed = ([_leave_open(document) for document in part] for part in (corpus, dev))
-        return train(engine.encoder(TAGGING_DEPTH), next(reviewed), next(reviewed), run).save()
+        corpus, dev = ([_leave_open(document) for document in part] for part in (corpus, dev))
+        if method is CHARNER:
+            return charner.train(corpus, dev, run).save()
+        return entities.train(engine.encoder(TAGGING_DEPTH), corpus, dev, run).save()
 
 
 def _as_entities(document: Document, layer: str) -> Document:

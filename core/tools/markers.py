@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.documents import ENTITIES, Kind, Mark
+from core.documents import ENTITIES, Kind, Mark, TrainedModel
 from core.errors import FusenError, phrase
 from core.runtime.catalogue import ENCODER
 from core.runtime.memo import Memo
@@ -29,7 +29,15 @@ ENTITY_HEAD = Method(
     needs=(ENCODER,),
     shipped=ENTITIES,
 )
-ENTITY_METHODS = (ENTITY_HEAD,)
+CHARNER = Method(
+    ENTITIES,
+    "charner",
+    phrase("Small and quick"),
+    phrase("Reads letter by letter, in any language, and needs no download."),
+    epochs=10,
+    shipped="charner",
+)
+ENTITY_METHODS = (ENTITY_HEAD, CHARNER)
 SHIPPED = ENTITY_HEAD.shipped_name
 
 
@@ -62,13 +70,20 @@ def learned_marker(engine: Engine, model: "Learner") -> Marker:
 def head_marker(
     engine: Engine, wanted: str | None = None, findings: Findings | None = None
 ) -> Marker:
-    from core.models.entities import EntityHead
-
     choice = choose(engine, ENTITY_METHODS, wanted, findings)
-    head, name = choice.load(engine, EntityHead.load), choice.name
-    find: Memo[str, list[Mark]]
-    find = engine.kept(head, lambda: Memo(lambda texts: head.find(engine.units(texts))))
-    return Marker(name, find)
+
+    def load(trained: TrainedModel) -> Memo[str, list[Mark]]:
+        if choice.method is CHARNER:
+            from core.models.charner import CharNER, to_letters
+
+            tagger = CharNER.load(trained)
+            return Memo(lambda texts: tagger.find([to_letters(text) for text in texts]))
+        from core.models.entities import EntityHead
+
+        head = EntityHead.load(trained)
+        return Memo(lambda texts: head.find(engine.units(texts)))
+
+    return Marker(choice.name, engine.kept((Marker, choice.key), lambda: load(choice.read())))
 
 
 def entity_marker(engine: Engine, findings: Findings | None = None) -> Marker:

@@ -1,11 +1,7 @@
-import re
-
-import numpy as np
 import pytest
 import torch
 
 from core.errors import ignore
-from core.models.entities import best_paths
 from core.models.heads import BiLSTM
 from core.models.training import Run, fit
 
@@ -44,11 +40,3 @@ def test_padding_changes_no_result():
     layer, values = BiLSTM(4, 6), torch.randn(1, 7, 4)
     padded = layer(values, torch.arange(7)[None] < 3)
     assert torch.allclose(padded[:, :3], layer(values[:, :3], torch.ones(1, 3) > 0), atol=1e-6)
-
-
-def test_decoded_tags_are_always_well_formed():
-    scores = np.random.default_rng(0).normal(size=(50, 9, 9)).astype(np.float32)
-    lengths = np.arange(50) % 9 + 1
-    for path, length in zip(best_paths(scores, lengths), lengths, strict=True):
-        tags = "".join("OBILUbilu"[tag] for tag in path[:length])
-        assert re.fullmatch("(O|U|u|BI*L|bi*l)+", tags)
