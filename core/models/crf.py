@@ -20,19 +20,8 @@ from scipy.sparse import csr_array
 from scipy.special import entr
 
 from core.documents import Mark
-from core.models.examples import Example
-from core.models.lattice import (
-    BEGIN,
-    LAST,
-    UNIT,
-    Lattice,
-    by_label,
-    likely_spans,
-    outermost,
-    overlapping,
-    parts_of,
-)
-from core.models.learned import Learner, Lesson
+from core.models.lattice import BEGIN, LAST, UNIT, Lattice, by_label, likely_spans
+from core.models.learned import Learner, Lesson, allowed_tags
 from core.models.phrasebook import Phrasebook
 from core.models.readings import Reading, clue_matrix, joined
 from core.runtime.batches import by_length
@@ -246,7 +235,7 @@ class SpanCRF(Learner):
         }
 
     def _answers(self, lessons: Sequence[Lesson], batch: _Batch, finished: int) -> _Answers:
-        allowed = np.vstack([self._allowed(example, each["spans"]) for example, each in lessons])
+        allowed = np.vstack([allowed_tags(lesson, self.labels) for lesson in lessons])
         forbidden = np.where(allowed, 0, _FORBIDDEN).astype(np.float32)
         margins = ~allowed * np.where(allowed[:, :1], _FALSE_MARK, _MISS).astype(np.float32)
         open_starts, bound = np.zeros_like(margins), 0.0
@@ -266,17 +255,3 @@ class SpanCRF(Learner):
         bound += float(found[:, np.isin(self.labels, self._names)].sum())
         is_partial = bool(allowed.sum() > len(allowed))
         return _Answers(forbidden, margins, open_starts, max(bound, 0.1), is_partial)
-
-    def _allowed(self, example: Example, spans: Integers) -> np.ndarray:
-        """[units, tags]: the tags that each unit may bear, for all that people have said."""
-        allowed = np.full((len(spans), self._tags), not example.is_finished)
-        allowed[:, 0] = True
-        for mark in example.rejected:
-            if mark.label in self.labels:
-                by_label(allowed)[overlapping(spans, *mark.span), self.labels.index(mark.label)] = 0
-        for mark, units in outermost(example.accepted, spans):
-            allowed[units] = mark.label is None
-            if mark.label is not None:
-                at, parts = np.arange(units.start, units.stop), parts_of(units.stop - units.start)
-                by_label(allowed)[at, self.labels.index(mark.label), parts] = True
-        return allowed

@@ -11,6 +11,7 @@ from safetensors import SafetensorError
 from core.documents import Mark, TrainedModel
 from core.errors import FusenError
 from core.models.examples import Example
+from core.models.lattice import by_label, outermost, overlapping, parts_of
 from core.models.readings import Reading
 
 Lesson = tuple[Example, Reading]
@@ -50,3 +51,19 @@ class Learner(ABC):
     @abstractmethod
     def doubts(self, readings: Sequence[Reading]) -> list[float]:
         """How much each would teach it."""
+
+
+def allowed_tags(lesson: Lesson, labels: Sequence[str]) -> np.ndarray:
+    """[units, tags]: the tags that each unit may bear, for all that people have said."""
+    example, spans = lesson[0], lesson[1]["spans"]
+    allowed = np.full((len(spans), 1 + 4 * len(labels)), not example.is_finished)
+    allowed[:, 0] = True
+    for mark in example.rejected:
+        if mark.label in labels:
+            by_label(allowed)[overlapping(spans, *mark.span), labels.index(mark.label)] = 0
+    for mark, units in outermost(example.accepted, spans):
+        allowed[units] = mark.label not in labels
+        if mark.label in labels:
+            at, parts = np.arange(units.start, units.stop), parts_of(units.stop - units.start)
+            by_label(allowed)[at, labels.index(mark.label), parts] = True
+    return allowed

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csr_array
 
+from core.models.lattice import overlapping
 from core.runtime.encoder import Floats, Integers
 from core.text.words import JAPANESE, morphemes, units
 
@@ -29,24 +30,66 @@ VERSION = 2  # of what a reading holds; kept readings and learned models of anot
 
 def read_sentence(text: "Units", names: tuple[Floats, Floats] | None = None) -> Reading:
     """`names` are the shipped entity head's hidden states and log-probabilities."""
-    clues = _spelling(text)
-    opens_word = np.ones(len(text), dtype=np.bool_)
-    if JAPANESE.search(text.encoded.text):
-        _add_morphemes(text, clues, opens_word)
+    clues, opens_word = _clues(text.encoded.text, text.spans, text.features[:, 3])
     firsts = np.flatnonzero(opens_word)
     afters = np.append(firsts[1:], len(text))
     tokens = text.features[firsts, 0], text.features[afters - 1, :2].sum(1)
-    states, extra = _means(text.encoded.states, *tokens), {}
+    states = _means(text.encoded.states, *tokens)
     if names:
-        hidden, scores = names
-        states = np.hstack([states, _means(hidden, firsts, afters)])
-        extra["names"] = scores.astype(np.float16)
-        for own, tag in zip(clues, scores.argmax(1).tolist(), strict=True):
+        states = np.hstack([states, _means(names[0], firsts, afters)])
+    scores = names[1] if names else None
+    return _reading(text.encoded.text, text.spans, clues, opens_word, states, scores)
+
+
+def read_spelling(sentence: str, names: Floats | None = None) -> Reading:
+    """With no encoder. `names` are a shipped tagger's log-probabilities."""
+    spans = unit_spans(sentence)
+    clues, opens_word = spelling_clues(sentence, spans)
+    return _reading(sentence, spans, clues, opens_word, np.zeros((opens_word.sum(), 1)), names)
+
+
+def unit_spans(sentence: str) -> Integers:
+    return np.array(units(sentence) or [(0, len(sentence))], dtype=np.int64)
+
+
+def spelling_clues(sentence: str, spans: Integers) -> tuple[list[list[str]], np.ndarray]:
+    """Each unit's clues, and whether it opens a word. They look further, for lack of states."""
+    touches = spans[1:, 0] == spans[:-1, 1]
+    places = 4 * np.append(False, touches) + 8 * np.append(touches, False)
+    clues, opens_word = _clues(sentence, spans, places)
+    words = ["", "", *(_written(sentence[a:b]).lower() for a, b in spans.tolist()), "", ""]
+    for at, own in enumerate(clues):
+        second_before, before, word, after, second_after = words[at : at + 5]
+        own += f"after2 {second_before}", f"before2 {second_after}"
+        own += f"pair- {before} {word}", f"pair+ {word} {after}"
+    return clues, opens_word
+
+
+def _clues(sentence: str, spans: Integers, places: Integers) -> tuple[list[list[str]], np.ndarray]:
+    clues = _spelling([sentence[start:end] for start, end in spans.tolist()], places)
+    opens_word = np.ones(len(spans), dtype=np.bool_)
+    if JAPANESE.search(sentence):
+        _add_morphemes(sentence, spans, clues, opens_word)
+    return clues, opens_word
+
+
+def _reading(
+    sentence: str,
+    spans: Integers,
+    clues: list[list[str]],
+    opens_word: np.ndarray,
+    states: np.ndarray,
+    names: Floats | None,
+) -> Reading:
+    extra = {}
+    if names is not None:
+        extra["names"] = names.astype(np.float16)
+        for own, tag in zip(clues, names.argmax(1).tolist(), strict=True):
             own += f"tag {tag}", f"name {(tag - 1) // 4}", f"part {tag and (tag - 1) % 4 + 1}"
     return extra | {
-        "spans": text.spans.astype(np.int32),
+        "spans": spans.astype(np.int32),
         "states": states.astype(np.float16),
-        "forms": _hashed(text.texts()),
+        "forms": _hashed(sentence[start:end] for start, end in spans.tolist()),
         "words": (opens_word.cumsum() - 1).astype(np.int32),
         "clues": _hashed(chain.from_iterable(clues)),
         "counts": np.array([len(own) for own in clues], dtype=np.int32),
@@ -87,12 +130,16 @@ def _means(rows: np.ndarray, starts: Integers, ends: Integers) -> Floats:
     return means
 
 
-def _spelling(text: "Units") -> list[list[str]]:
-    written = [unicodedata.normalize("NFKC", unit) for unit in text.texts()]
+def _written(unit: str) -> str:
+    return unicodedata.normalize("NFKC", unit)
+
+
+def _spelling(texts: Sequence[str], places: Integers) -> list[list[str]]:
+    written = list(map(_written, texts))
     words = ["", *(unit.lower() for unit in written), ""]
     shapes = ["", *map(_shape, written), ""]
     clues = []
-    for at, place in enumerate(text.features[:, 3].tolist(), 1):
+    for at, place in enumerate(places.tolist(), 1):
         word, (before, shape, after) = words[at], shapes[at - 1 : at + 2]
         own = ["any", f"place {place}", f"is {word}", f"shape {shape}"]
         own += f"after {words[at - 1]}", f"before {words[at + 1]}"
@@ -108,14 +155,15 @@ def _spelling(text: "Units") -> list[list[str]]:
     return clues
 
 
-def _add_morphemes(text: "Units", clues: list[list[str]], opens_word: np.ndarray) -> None:
+def _add_morphemes(
+    sentence: str, spans: Integers, clues: list[list[str]], opens_word: np.ndarray
+) -> None:
     """Sudachi's words are only clues, so a span may still start or end inside one."""
-    sentence = text.encoded.text
     found = [each for each in morphemes(sentence) if sentence[each.start : each.end].strip()]
     words = ["", *(sentence[each.start : each.end] for each in found), ""]
     tags = ["", *("-".join(each.part_of_speech[:4]) for each in found), ""]
     for at, morpheme in enumerate(found, 1):
-        inside = text.within(morpheme.start, morpheme.end)
+        inside = overlapping(spans, morpheme.start, morpheme.end)
         opens_word[inside][1:] = False
         before, tag, after = tags[at - 1 : at + 2]
         for unit, own in enumerate(clues[inside], inside.start):
