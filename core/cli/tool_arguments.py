@@ -13,7 +13,7 @@ _INPUT = "a project, a file or folder, or - for standard input"
 
 
 def add_commands(command: AddCommand) -> None:
-    command("tools", tools.list_tools, "list the tools")
+    command("tools", tools.list_tools, "list the tools and their models")
 
     run = command("run", tools.run, "print what tools suggest; a project keeps it too")
     run.add_argument("tools", metavar="TOOL[,TOOL]")
@@ -21,7 +21,11 @@ def add_commands(command: AddCommand) -> None:
     evaluate.add_argument("tools", metavar="TOOL")
     train = command("train", tools.train, "train a tool's model on the input's annotations")
     train.add_argument("tools", metavar="TOOL")
-    for each in (run, evaluate, train):
+    compare = command(
+        "compare", tools.compare, "score two of a tool's models, and list their errors"
+    )
+    compare.add_argument("tools", metavar="TOOL")
+    for each in (run, evaluate, train, compare):
         each.add_argument("input", metavar="INPUT", help=_INPUT)
         each.add_argument(
             "--format", choices=READERS, help="the input's format, if its name misleads"
@@ -29,9 +33,19 @@ def add_commands(command: AddCommand) -> None:
         each.add_argument(
             "--lang", type=str.lower, help="the texts' language, instead of detecting it"
         )
-    for each in (run, evaluate):
+    for each in (run, evaluate, compare):
         each.add_argument("--project", type=Path, help="use the models trained in this project")
+    for each in (run, evaluate):
         _add_tool_options(each)
+    compare.add_argument(
+        "--model",
+        action="append",
+        default=[],
+        help="twice: a name that `fusen tools` lists, `learned`, `in-use`, or a folder",
+    )
+    compare.add_argument(
+        "--seen", action="store_true", help="include text that a model has learned from"
+    )
     train.add_argument(
         "--out", type=Path, help="the folder to write; needed unless INPUT is a project"
     )
@@ -43,7 +57,7 @@ def add_commands(command: AddCommand) -> None:
     train.add_argument(
         "--fresh", action="store_true", help="start from nothing, not from the shipped model"
     )
-    train.add_argument("--dev", help="texts to tune on; by default every tenth of INPUT")
+    train.add_argument("--dev", help="texts to tune on; by default a tenth of INPUT")
     train.add_argument("--epochs", type=_positive, help="the most rounds of training")
     train.add_argument("--seed", type=int, default=0)
     train.add_argument(

@@ -1,4 +1,4 @@
-"""`fusen tools`, `run`, `evaluate` and `train`."""
+"""`fusen tools`, `run`, `evaluate`, `train` and `compare`."""
 
 import json
 import sys
@@ -6,20 +6,24 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from core.cli.console import Console
 from core.cli.inputs import opened
 from core.documents import ENTITIES, Document, Kind, Status
-from core.errors import FusenError, Progress
+from core.errors import FusenError, Progress, unwritable
 from core.formats import jsonl
-from core.tools import running, training
+from core.tools import contest, running, shelf, training
 from core.tools.base import Tool
 from core.tools.catalogue import TOOLS, tool_named
 from core.tools.choosing import method_named
 from core.tools.engine import Engine
 from core.tools.markers import chosen_layer
+from core.tools.material import MOST_CHARACTERS, gather
 from core.tools.running import Result, Task
+from core.tools.shelf import Shelf
+from core.tools.syllabus import syllabus_of
 
 if TYPE_CHECKING:
     from core.store.project import Project
@@ -27,7 +31,10 @@ if TYPE_CHECKING:
 
 def list_tools(_given: Namespace, _console: Console) -> None:
     for tool in TOOLS.values():
-        print(f"{tool.name:<10}{tool.explanation}")
+        models = ", ".join(
+            each.name + " (needs a download)" * bool(each.needs) for each in tool.methods
+        )
+        print(f"{tool.name:<10}{tool.explanation}" + f" Models: {models}." * bool(models))
 
 
 def run(given: Namespace, console: Console) -> None:
@@ -101,21 +108,44 @@ def _train_head(
     documents: Iterable[Document],
     project: "Project | None",
 ) -> dict[str, Any]:
-    dev, method = None, method_named(tool, given.model)
+    method, syllabus = method_named(tool, given.model), syllabus_of(tool)
+    taught = gather(syllabus, _in_language(documents, given), with_copies=bool(given.dev))
+    taught.check()
     if given.dev:
-        with opened(given.dev, given.format) as (held_back, _):
-            dev = list(_in_language(held_back, given))
-    corpus = list(_in_language(documents, given))
-    if project:
-        corpus = training.worked_on(tool, corpus)
-    plan = training.Plan(
-        method, given.epochs or method.epochs, given.seed, given.work, is_fresh=given.fresh
-    )
-    model = training.train(engine, tool, corpus, dev, plan, out=given.out)
-    if project and not given.out:
-        project.keep_model(method.kept_name, model)
-        project.keep_model(tool.name, model)
-    return model.config
+        with opened(given.dev, given.format) as (dev, _):
+            held_back = gather(syllabus, _in_language(dev, given), with_copies=True)
+    else:
+        taught, held_back = taught.hold_back()
+    if given.out:  # A folder that cannot be made should not cost an hour to learn of.
+        try:
+            given.out.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise unwritable(given.out, error) from error
+    epochs, source = given.epochs or method.epochs, Path(given.input).name
+    plan = training.Plan(method, epochs, given.seed, given.work, given.fresh, source)
+    model = training.train(engine, taught, held_back, plan)
+    if given.out:
+        shelf.save(model, given.out)
+    elif project:
+        entry = Shelf(tool, project.path).keep(method, model)
+        Shelf(tool, project.path).use(entry)
+    return {key: value for key, value in model.config.items() if key != shelf.RECORD}
+
+
+def compare(given: Namespace, console: Console) -> None:
+    tool = _one_tool(given)
+    if not tool.methods:
+        raise FusenError("The {tool} tool has no models to compare.", tool=tool.name)
+    if len(given.model) != 2:
+        raise FusenError("Name two models, as in --model A --model B.")
+    with opened(given.input, given.format) as (documents, project):
+        engine = _engine(given, console, project)
+        entries = list(map(Shelf(tool, engine.project).named, given.model))
+        found = gather(syllabus_of(tool), _in_language(documents, given), MOST_CHARACTERS)
+    outcome = contest.compare(engine, entries, found, with_seen=given.seen)
+    for remark in outcome.remarks:
+        console.say(str(remark))
+    print(json.dumps(outcome.report(), ensure_ascii=False))
 
 
 def _engine(given: Namespace, console: Console, project: "Project | None") -> Engine:

@@ -254,6 +254,19 @@ class Project:
         with self.reading() as connection:
             return connection.scalar(select(models.c.config).filter_by(tool=name)) or {}
 
+    def model_configs(self, tool: str) -> dict[str, dict[str, Any]]:
+        """Of the rows named `tool` and `tool/...`."""
+        query = select(models.c.tool, models.c.config).where(
+            (models.c.tool == tool) | models.c.tool.startswith(f"{tool}/", autoescape=True)
+        )
+        with self.reading() as connection:
+            return {row.tool: row.config for row in connection.execute(query)}
+
+    def outdate_analyses(self, tools: Sequence[str]) -> None:
+        with self.writing() as connection:
+            query = update(analyses).where(analyses.c.tool.in_(tools))
+            connection.execute(query.values(finished=False))
+
     def drop_model(self, name: str) -> None:
         with self.writing() as connection:
             connection.execute(delete(models).filter_by(tool=name))

@@ -13,7 +13,9 @@ from core.text.languages import detect_language
 from core.tools.engine import Engine, NeedsDownload
 from core.tools.quality import judge
 from core.tools.running import Task, in_passages, read_whole
+from core.tools.shelf import own_home
 from core.tools.translate import NoTranslator
+from core.tools.work import tidy
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,11 @@ class Found:
     troubles: list[Trouble]
 
 
+def home_of(project: Path | None) -> Path | None:
+    """Whose models a text gets. A draft has no project, and gets the user's own."""
+    return project or (own_home() if own_home().exists() else None)
+
+
 def detect(text: str, _engine: Engine) -> Iterator[str]:
     yield detect_language(text)
 
@@ -46,7 +53,7 @@ def analyse(
     """`step` characters at a time, so that results appear early and a newer job can cut in."""
     whole = read_whole(document)
     for passage in [whole] if tasks[0].tool.reads_whole_text else in_passages(whole, step):
-        engine.project = project
+        engine.project = home_of(project)
         found = []
         for task in tasks:
             findings = task.run(engine, [passage])
@@ -62,7 +69,7 @@ def rescore(
 ) -> Iterator[tuple[Mark, Mark]]:
     """Each translation that a person wrote or accepted, with a fresh estimate."""
     for mark in translations:
-        engine.project = project
+        engine.project = home_of(project)
         source, value = text[slice(*mark.span)], mark.value or ""
         langs = (detect_language(source), str(mark.details.get("lang") or detect_language(value)))
         yield mark, judge(engine, [(source, value)], [langs])[0][0]
@@ -72,9 +79,11 @@ def warm_up(tasks: Sequence[Task], engine: Engine) -> Iterator[None]:
     """Load the models that are installed, before the first text asks for them."""
     samples = [read_whole(Document(text)) for text in ("Good morning.", "雨の朝です。")]
     for task in tasks:
+        engine.project = home_of(None)
         with suppress(FusenError):
             task.run(engine, samples)
         yield
+    tidy()
 
 
 def install(choices: Sequence[Pretrained], engine: Engine) -> Iterator[Pretrained]:
