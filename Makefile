@@ -65,3 +65,13 @@ weights-%: setup
 
 weights-english: setup
 	$(BIN)/python -m tests.benchmarks.english_grammar $(DATA)
+
+weights-japanese: setup
+	$(BIN)/python -m tests.benchmarks.japanese_grammar $(DATA)
+
+# After weights-english and weights-japanese, whose parsers supply its features.
+weights-maxent: setup
+	$(BIN)/python -m tests.benchmarks.maxent_data $(DATA) build/data
+	$(BIN)/fusen train commas build/data/maxent-train.jsonl --dev build/data/maxent-dev.jsonl \
+		--model maxent --fresh --out resources/weights/maxent
+	rm -f resources/weights/maxent/training.json
