@@ -8,6 +8,7 @@ from gui.analysis import Analyser
 from gui.annotating.desk import Desk
 from gui.annotating.learner import Learner
 from gui.downloads import Downloads
+from gui.models.bench import Bench
 from gui.preferences import Preferences
 from gui.session import Session
 from gui.theme import Theme
@@ -26,6 +27,7 @@ class Context:
     desk: Desk
     learner: Learner
     downloads: Downloads
+    bench: Bench
     preferences: Preferences
     notices: Notices
     theme: Theme

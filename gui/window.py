@@ -21,7 +21,8 @@ from gui.context import Context, Notices
 from gui.downloads import Downloads
 from gui.editor.positions import whole_characters
 from gui.language import Voice, say, tr, translated
-from gui.models import ModelsWorkspace
+from gui.models.bench import Bench
+from gui.models.workspace import ModelsWorkspace
 from gui.preferences import Preferences
 from gui.session import Session
 from gui.theme import DARK, LIGHT, Theme
@@ -37,6 +38,7 @@ class Window(QMainWindow):
     session: Session
     trying: TryWorkspace
     annotating: AnnotateWorkspace
+    models: ModelsWorkspace
     context: Context
     desk: Desk
     toast: Toast
@@ -50,6 +52,7 @@ class Window(QMainWindow):
         self.desk = Desk(self.session, preferences, self)
         self.learner = Learner(self.desk, self.analyser.jobs)
         self.downloads = Downloads(self)
+        self.bench = Bench(self.session, self.analyser, preferences, self)
         self._notices, self._voice = Notices(self), Voice(self)
         self._build()
         self.resize(1240, 780)
@@ -60,6 +63,8 @@ class Window(QMainWindow):
         self.downloads.installed.connect(self.analyser.retry)
         self.downloads.installed.connect(self.learner.outdate)
         self._notices.posted.connect(self._confirm)
+        self.bench.pointed.connect(self._show_place)
+        self.bench.trainer.changed.connect(self._announce_model)
 
     @property
     def is_annotating(self) -> bool:
@@ -100,6 +105,7 @@ class Window(QMainWindow):
         self.hide()  # The backup of a large project takes a moment.
         self.analyser.stop()  # first, so that the last to close the project leaves it as one file
         self.desk.readers.stop()
+        self.bench.stop()
         self.session.close()
         self.downloads.jobs.stop()
         self.preferences.flush()
@@ -132,6 +138,7 @@ class Window(QMainWindow):
             self.desk,
             self.learner,
             self.downloads,
+            self.bench,
             self.preferences,
             self._notices,
             theme,
@@ -238,8 +245,22 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self._rebuild)  # after the click that asked for it has ended
 
     def _rebuild(self) -> None:
+        tab = self.models.tabs.number
         self._build(self._pages.currentIndex(), self.annotating.tabs.number)
+        self.models.tabs.open(tab)
         self.analyser.retry()
+
+    def _show_place(self, document_id: int, start: int, end: int) -> None:
+        self.show_workspace(self.annotating)
+        self.desk.show(document_id, (start, end))
+
+    def _announce_model(self) -> None:
+        trainer = self.bench.trainer
+        if self._pages.currentWidget() is not self.models and not trainer.is_running:
+            if trainer.failure:
+                self._complain(trainer.failure)
+            elif trainer.finished:
+                self._confirm(tr("The new model is ready, in Models."))
 
     def _complain(self, message: Message) -> None:
         self.toast.post(say(message), is_trouble=True)

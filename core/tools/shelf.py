@@ -17,6 +17,7 @@ from core.documents import TrainedModel
 from core.errors import FusenError, unwritable
 from core.files import data_folder
 from core.runtime import installed
+from core.runtime.catalogue import ENCODER, Pretrained
 from core.tools.base import Method, Tool
 from core.tools.catalogue import TOOLS
 from core.tools.choosing import method_of, shipped
@@ -57,8 +58,13 @@ class Entry:
     @property
     def identity(self) -> tuple[object, ...]:
         """The same for a model and its copies."""
-        own = None if self.origin is Origin.BUILT_IN else self.config.get("stamp", self.path)
-        return self.method, own if self.method else self.path
+        if self.method is None:
+            return None, self.path
+        return self.method, self.origin is Origin.BUILT_IN or str(self.config.get("stamp", ""))
+
+    @property
+    def needs(self) -> tuple[Pretrained, ...]:
+        return self.method.needs if self.method else (ENCODER,)
 
     def read(self) -> TrainedModel:
         if self.origin is Origin.BUILT_IN and self.method:
@@ -141,7 +147,8 @@ class Shelf:
     @property
     def entries(self) -> list[Entry]:
         """Those that were trained or learned here, each once, the newest first."""
-        rows = sorted(self._rows.values(), key=lambda each: each.row != self.tool.name)
+        # A trained model's own row says the most, and a learned one is freshest where it is used.
+        rows = sorted(self._rows.values(), key=lambda e: (e is self.chosen) != bool(e.method))
         own = {each.identity: each for each in rows if each.origin is not Origin.BUILT_IN}
         return sorted(own.values(), key=_date, reverse=True)
 
@@ -164,15 +171,20 @@ class Shelf:
             project.keep_model(method.kept_name, model)
         return Entry(Origin.TRAINED, method, self.home, method.kept_name, model.config)
 
+    def add(self, entry: Entry) -> None:
+        """From a folder, beside those that were trained here."""
+        model = _stamped(entry.read())
+        model.config.pop(_BUILT_IN, None)
+        with self._opened() as project:
+            project.keep_model(f"{self.tool.name}/other-{model.config['stamp']}", model)
+
     def use(self, entry: Entry) -> None:
         if entry.origin is Origin.LEARNED:
             self.go_back()
         elif not self.chosen or entry.identity != self.chosen.identity:
             model = entry.read()
-            # The stamp tells other processes that theirs is no longer the model.
-            config = {"stamp": zlib.crc32(model.weights)} | model.config
             with self._changing() as project:
-                project.keep_model(self.tool.name, replace(model, config=config))
+                project.keep_model(self.tool.name, model)
 
     def go_back(self) -> None:
         """To the built-in model, or to the one that was learning as people annotated."""
@@ -201,7 +213,7 @@ class Shelf:
             old = self.chosen
             if old and old.origin is not Origin.BUILT_IN:
                 copies = [each for each in self._rows.values() if each.identity == old.identity]
-                aside = f"earlier-{old.config.get('stamp', 0)}" if old.method else LEARNED
+                aside = f"other-{old.config.get('stamp', 0)}" if old.method else LEARNED
                 if copies == [old] or not old.method:
                     project.keep_model(f"{self.tool.name}/{aside}", old.read())
             yield project
@@ -225,8 +237,13 @@ def analysed_by(tool: Tool[Any]) -> list[str]:
     return [each.name for each in TOOLS.values() if each.layer == tool.layer]
 
 
+def _stamped(model: TrainedModel) -> TrainedModel:
+    return replace(model, config={"stamp": zlib.crc32(model.weights)} | model.config)
+
+
 def _date(entry: Entry) -> str:
-    return str(entry.config.get("trained", {}).get("date", ""))
+    history = entry.config.get("trained")
+    return str(history.get("date", "")) if isinstance(history, dict) else ""
 
 
 def _opened(home: Path, *, create: bool = False) -> "Project":

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QTextBrowser
 
 from core.documents import Document, Mark
 from core.store.project import Project
+from core.tools.engine import shipped_folder
 from gui.theme import DARK
 from gui.trying.welcome import SAMPLES, sample
 
@@ -166,4 +167,5 @@ def test_every_built_in_model_has_a_card_with_its_licence(newcomer):
         if button.text() == "Details":
             button.click()
     cards = [each.toPlainText() for each in newcomer.window.findChildren(QTextBrowser)]
-    assert ["Licence" in card for card in cards] == [True] * 3
+    assert len(cards) == len([each for each in shipped_folder("").iterdir() if each.is_dir()])
+    assert all("Licence" in card for card in cards)

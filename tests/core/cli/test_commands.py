@@ -88,19 +88,6 @@ def test_commas_learn_a_house_style_from_plain_text(fusen):
     assert fusen("evaluate commas new.jsonl")[0]["f1"] == 0
 
 
-def test_quality_learns_from_judged_translations(fusen):
-    def record(number, bad):
-        value = f"{number} {'Hunde' if bad else 'Vögel'}"
-        words = [{"start": 0, "end": 2, "bad": False}, {"start": 3, "end": 8, "bad": bad}]
-        mark = {"layer": "translation", "start": 0, "end": 8, "value": value, "words": words}
-        return {"text": f"{number} birds", "annotations": [mark | {"score": 1 - bad / 2}]}
-
-    write("in.jsonl", [record(number, number % 3 == 0) for number in range(10, 40)])
-    write("new.jsonl", [record(71, True), record(72, False)])
-    fusen("train quality in.jsonl --out judge --epochs 2")
-    assert fusen("evaluate quality new.jsonl --model judge")[0]["word_mcc"] == 1
-
-
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

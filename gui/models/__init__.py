@@ -1,0 +1,1 @@
+"""The Models workspace: what is installed and in use, training, and comparing."""
