@@ -24,7 +24,7 @@ from core.tools.material import Amount, Material
 from core.tools.running import Task, run_tasks
 from core.tools.shelf import RECORD, Entry, Origin
 from core.tools.syllabus import Question, Syllabus
-from core.tools.work import work_folder
+from core.tools.work import TRIALS, work_folder
 
 if TYPE_CHECKING:
     from core.runtime.encoder import Encoder
@@ -253,7 +253,7 @@ def _using(engine: Engine, tool: Tool[Any], model: TrainedModel) -> Iterator[Eng
     """A project that holds nothing else is how any kind of model can be given to any tool."""
     from core.store.project import Project
 
-    with work_folder(uuid4().hex) as folder:
+    with work_folder(uuid4().hex, TRIALS) as folder:
         with Project(folder / "trial.fusen", create=True) as project:
             project.keep_model(tool.name, model)
         yield _Forgetful(engine, project.path)
@@ -319,9 +319,9 @@ def _mistakes(
             yield Mistake(
                 excerpt.number,
                 (excerpt.at + first, excerpt.at + last),
-                text[max(start - _CONTEXT, 0) : start],
+                "…" * (start > _CONTEXT) + text[max(start - _CONTEXT, 0) : start],
                 text[start:end],
-                text[end : end + _CONTEXT],
+                text[end : end + _CONTEXT] + "…" * (end + _CONTEXT < len(text)),
                 label,
                 tuple(replies),
             )

@@ -17,7 +17,7 @@ from core.documents import TrainedModel
 from core.errors import FusenError, unwritable
 from core.files import data_folder
 from core.runtime import installed
-from core.runtime.catalogue import ENCODER, Pretrained
+from core.runtime.catalogue import Pretrained
 from core.tools.base import Method, Tool
 from core.tools.catalogue import TOOLS
 from core.tools.choosing import method_of, shipped
@@ -64,7 +64,7 @@ class Entry:
 
     @property
     def needs(self) -> tuple[Pretrained, ...]:
-        return self.method.needs if self.method else (ENCODER,)
+        return self.method.needs if self.method else ()
 
     def read(self) -> TrainedModel:
         if self.origin is Origin.BUILT_IN and self.method:
@@ -164,6 +164,11 @@ class Shelf:
         if wanted in (LEARNED, *(method.name for method in self.tool.methods)):
             raise FusenError("No {method} model has been trained yet.", method=wanted)
         return in_folder(self.tool, Path(name))
+
+    def check(self) -> None:
+        """That the home is still there should not cost an hour to learn of."""
+        if self.home != own_home():
+            self._opened().close()
 
     def keep(self, method: Method, model: TrainedModel) -> Entry:
         """As the newest of its method. One that it replaces stays while it is in use."""

@@ -14,15 +14,16 @@ from core.files import cache_folder
 
 _HOUR = 3600  # seconds
 _KEPT_FOR = 14 * 24 * _HOUR
-_MOST_KEPT = 3
+TRAININGS, TRIALS = "training", "trials"
+_MOST_KEPT = {TRAININGS: 3, TRIALS: 0}
 _LOCK = ".lock"
 _PATIENCE = 5  # seconds, for a process that has just been stopped to let go
 
 
 @contextmanager
-def work_folder(name: str) -> Iterator[Path]:
+def work_folder(name: str, kind: str = TRAININGS) -> Iterator[Path]:
     """Removed once the block has finished, and left if it was interrupted."""
-    folder = cache_folder() / "training" / name
+    folder = cache_folder() / kind / name
     folder.mkdir(parents=True, exist_ok=True)
     os.utime(folder)
     try:
@@ -36,11 +37,13 @@ def work_folder(name: str) -> Iterator[Path]:
 
 
 def tidy() -> None:
-    """Of the abandoned folders, keep the newest few for a fortnight."""
-    with suppress(OSError):
-        folders = (cache_folder() / "training").iterdir()
-        ages = sorted((time.time() - folder.stat().st_mtime, folder) for folder in folders)
+    """Of the abandoned folders, keep those of the newest few trainings for a fortnight."""
+    for kind, most in _MOST_KEPT.items():
+        ages = []
+        with suppress(OSError):
+            folders = (cache_folder() / kind).iterdir()
+            ages = sorted((time.time() - folder.stat().st_mtime, folder) for folder in folders)
         for rank, (age, folder) in enumerate(ages):
-            if age > (_KEPT_FOR if rank < _MOST_KEPT else _HOUR):
+            if age > (_KEPT_FOR if rank < most else _HOUR):
                 with suppress(OSError), FileLock(folder / _LOCK, timeout=0):  # else it is in use
                     shutil.rmtree(folder, ignore_errors=True)

@@ -68,6 +68,7 @@ def train(order: Order, engine: Engine) -> Iterator[Entry | Finished]:
     """The model is kept, and yielded, before it is scored."""
     engine.report = thinned(engine.report)
     paths, home = [Path(each) for each in order.paths], Path(order.home)
+    Shelf(order.tool, home).check()
     found = material.read(syllabus_of(order.tool), paths, engine.report)
     found.check()
     taught, held_back = found.hold_back()
@@ -101,7 +102,10 @@ def _beside_rival(
             exam = unseen
         else:
             remarks.append(message("The model in use has learned from them, which flatters it."))
-    outcome = contest.examine(engine, [new, rival] if rival else [new], exam, everything)
+    try:
+        outcome = contest.examine(engine, [new, rival] if rival else [new], exam, everything)
+    except FusenError as error:  # The one in use may have lost its download.
+        outcome, remarks = contest.examine(engine, [new], exam, everything), [error.message]
     return replace(outcome, remarks=remarks + outcome.remarks)
 
 

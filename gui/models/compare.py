@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QFileDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QGridLayout, QScrollArea
 
 from core.tools import shelf
 from core.tools.base import Tool
@@ -17,14 +17,25 @@ from gui.language import say, tr, translated
 from gui.models import words
 from gui.models.parts import Going, Needs, Source, narrow
 from gui.models.results import Results
-from gui.widgets import button, choice, column, label, offer, row, show_text, stretching, tick
+from gui.widgets import (
+    button,
+    choice,
+    column,
+    holding,
+    label,
+    offer,
+    row,
+    show_text,
+    stretching,
+    tick,
+)
 
 _FOLDER = "folder"
 
 
-class CompareView(QWidget):
+class CompareView(QScrollArea):
     def __init__(self, context: Context) -> None:
-        super().__init__()
+        super().__init__(widgetResizable=True)
         self._context, self._bench, self._comparer = context, context.bench, context.bench.comparer
         self._entries: dict[str, Entry] = {}
         self._folders: dict[str, list[Entry]] = {}  # by tool
@@ -44,12 +55,13 @@ class CompareView(QWidget):
         self.seen = tick(tr("Include text that a model has learned from"))
         self.start = button(tr("Compare"), self._start, "primary")
         self.start.setAccessibleName(tr("Compare the two models"))
+        self.seen.setChecked(self._comparer.with_seen)
         self.going, self.trouble = Going(self._comparer), label(kind="trouble", wrap=True)
         self.results = Results(context)
         end = column(row(self.seen, self.start, spacing=14), None)
         below = stretching(row(self.source, end), self.source)
         top = card("", grid, below, self.needs, self.going, self.trouble)
-        self.setLayout(stretching(column(top, self.results, spacing=10), self.results))
+        self.setWidget(holding(stretching(column(top, self.results, spacing=10), self.results)))
         for signal in (self.source.changed, context.downloads.changed, self._comparer.changed):
             signal.connect(self._refresh)
         self._bench.changed.connect(self._offer)
@@ -77,10 +89,9 @@ class CompareView(QWidget):
         keys = [_key(each) for each in (self.chosen if wanted is None else wanted)]
         entries = [*self._bench.entries(self.tool), *self._folders.get(self.tool.name, ())]
         self._entries = {_key(each): each for each in entries}
-        titles = {
-            key: words.BETWEEN.join(filter(None, (words.title_of(each), words.date_of(each))))
-            for key, each in self._entries.items()
-        }
+        titles = {key: words.title_of(each) for key, each in self._entries.items()}
+        for key in [key for key, title in titles.items() if [*titles.values()].count(title) > 1]:
+            titles[key] = f"{words.date_of(self._entries[key])} {titles[key]}".strip()
         if len(keys) < len(self.models) or len(set(keys) & set(titles)) < len(self.models):
             keys = [*titles, *titles][: len(self.models)]
         for box, key in zip(self.models, keys, strict=False):

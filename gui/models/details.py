@@ -12,7 +12,7 @@ from gui.language import tr
 from gui.models import words
 from gui.models.parts import Curves
 from gui.theme import Theme
-from gui.widgets import STRETCH, button, column, label, row
+from gui.widgets import STRETCH, Panel, button, column, label, row
 
 CARD = "README.md"
 
@@ -34,10 +34,14 @@ def show_details(parent: QWidget, theme: Theme, entry: Entry) -> None:
     if entry.origin is Origin.BUILT_IN and entry.method:
         show_card(parent, shipped_folder(entry.method.shipped))
         return
-    facts = {name: label(text, wrap=True) for name, text in _facts(entry).items() if text}
-    curves, record = Curves(theme), entry.config.get(RECORD, {})
-    Dialog(parent, words.title_of(entry), width=680).present(form({**facts}), curves)
-    curves.draw(record.get("curve", {}), words.history(entry).get("epochs", 1))
+    facts = [(name, label(text, wrap=True)) for name, text in _facts(entry).items() if text]
+    half = (len(facts) + 1) // 2
+    halves = row(form(dict(facts[:half])), form(dict(facts[half:])), spacing=24)
+    curves, drawn = Curves(theme), entry.config.get(RECORD, {}).get("curve")
+    Dialog(parent, words.title_of(entry), width=820).present(
+        halves, Panel("card", column(curves, margins=(12, 12, 12, 12))) if drawn else STRETCH
+    )
+    curves.draw(drawn or {}, words.history(entry).get("epochs", 1))
 
 
 def _facts(entry: Entry) -> dict[str, str]:
@@ -48,7 +52,7 @@ def _facts(entry: Entry) -> dict[str, str]:
 
     facts = {
         tr("Kind of model"): entry.name if entry.method else words.about(entry),
-        tr("Kept in"): str(entry.path),
+        tr("Kept in"): entry.path.name if entry.path else "",
         tr("Trained"): words.date_of(entry),
         tr("Material"): str(history.get("source", "")),
         tr("Texts"): number(history.get("texts")),

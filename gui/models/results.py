@@ -61,6 +61,7 @@ class Results(QWidget):
         offer(self.kind, {"": tr("Every kind")} | kinds)
         self.hint = label(kind="muted")
         self.mistakes: Table[Mistake] = Table(tr("Mistakes"), opened=self._open)
+        self.mistakes.setMinimumHeight(180)
         self.mistakes.clicked.connect(self._click)
         bar = row(label(tr("Mistakes"), "heading"), self.who, self.kind, STRETCH, self.hint)
         listed = card("", bar, self.mistakes)

@@ -131,14 +131,14 @@ class Trainer(Run):
 class Comparer(Run):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.tool = ""
+        self.tool, self.with_seen = "", False
         self.paths: Sequence[Path] = ()
         self.outcome: Outcome | None = None
 
     def start(
         self, tool: str, entries: Sequence[Entry], paths: Sequence[Path], *, with_seen: bool
     ) -> None:
-        self.tool, self.paths, self.outcome = tool, paths, None
+        self.tool, self.paths, self.with_seen, self.outcome = tool, paths, with_seen, None
         self._start(partial(workshop.compare, tool, entries, paths, with_seen))
 
     def _hear(self, event: object) -> None:

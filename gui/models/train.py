@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QScrollArea, QSpinBox, QWidget
 
 from core.tools import shelf
 from core.tools.base import Method, Tool
@@ -41,12 +41,12 @@ _FEW = 30  # answers in the held-back text, under which a score is mostly chance
 _ALIKE = 0.01  # of F
 
 
-class TrainView(QWidget):
+class TrainView(QScrollArea):
     def __init__(self, context: Context) -> None:
-        super().__init__()
+        super().__init__(widgetResizable=True)
         self.form, self.course = TrainForm(context), Course(context)
         self.form.setFixedWidth(_FORM_WIDTH)
-        self.setLayout(stretching(row(self.form, self.course, spacing=10), self.course))
+        self.setWidget(holding(stretching(row(self.form, self.course, spacing=10), self.course)))
 
 
 class TrainForm(Panel):
@@ -136,7 +136,6 @@ class Course(QWidget):
         trainer = self._trainer = context.bench.trainer
         self.title, self.subject = label(kind="title", wrap=True), label("", "muted", wrap=True)
         self.going, self.curves = Going(trainer), Curves(context.theme)
-        self.curves.setMaximumHeight(380)
         self.note, self.trouble = label(wrap=True), label(kind="trouble", wrap=True)
         self.remarks = label(kind="muted", wrap=True)
         self.scores = [_Score(tr("The new model")), _Score(tr("The model in use before"))]
@@ -230,7 +229,7 @@ class Course(QWidget):
             self.use.setEnabled(not is_used)
             self.drafts.setVisible(home != shelf.own_home() and not is_used)
             if chosen and chosen.origin is Origin.LEARNED:
-                warning = tr("While it is in use, suggestions do not learn as you annotate.")
+                warning = tr("If you use the new model, suggestions stop learning as you annotate.")
                 show_text(self.remarks, f"{self.remarks.text()} {warning}".strip())
 
     def _use(self) -> None:

@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from gui.context import Context
@@ -9,7 +10,7 @@ from gui.language import tr
 from gui.models.compare import CompareView
 from gui.models.installed import InstalledView
 from gui.models.train import TrainView
-from gui.widgets import STRETCH, Tabs, column, label, row, stretching
+from gui.widgets import Tabs, column, label, row, stretching
 
 
 class Tab(IntEnum):
@@ -29,6 +30,11 @@ class ModelsWorkspace(QWidget):
             }
         )
         self.tabs.open(Tab.TRAIN if context.bench.trainer.is_paused else Tab.INSTALLED)
-        promise = tr("Every model runs on this computer. Fusen asks before it downloads one.")
-        bar = row(self.tabs, STRETCH, label(promise, "muted"), margins=(0, 0, 8, 0))
+        promise = label(
+            tr("Every model runs on this computer. Fusen asks before it downloads one."),
+            "muted",
+            wrap=True,
+        )
+        promise.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        bar = stretching(row(self.tabs, promise, margins=(0, 0, 8, 0)), promise)
         self.setLayout(stretching(column(bar, self.tabs.pages, spacing=10), self.tabs.pages))

@@ -139,7 +139,7 @@ def test_training_is_stopped_resumed_after_a_restart_and_then_compared(newcomer,
     assert min(filter(None, seen)) > 1
     assert view.course.curves.charts["score"].points[0] == first
     assert not list(Path(tmp_path, "cache", "training").iterdir())
-    assert not user.desk.project.model_config(ENTITIES)
+    assert user.desk.project.model_config(ENTITIES).get("method") != "charner"
     view.course.drafts.setChecked(False)
     user.press("Use this one")
     assert user.desk.project.model_config(ENTITIES)["labels"] == ["FRUIT"]
@@ -150,6 +150,7 @@ def test_training_is_stopped_resumed_after_a_restart_and_then_compared(newcomer,
     view = go_to(user, "Compare")
     results, small = view.results, view.models[1].findText("Small and quick (built in)")
     user.choose(view.models[1], view.models[1].itemData(small))
+    assert "trained on work" in view.models[0].currentText()
     view.seen.click()
     user.wait_until(view.start.isEnabled)
     user.press("Compare the two models")
