@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import NoReturn
 
-from core.cli import projects, team
+from core.cli import mistakes, projects, team
 from core.errors import FusenError
 
 
@@ -36,4 +36,5 @@ def parse(arguments: Sequence[str]) -> Namespace:
         tool_arguments.add_commands(command)
     projects.add_commands(command)
     team.add_commands(command)
+    mistakes.add_commands(command)
     return parser.parse_args(arguments)

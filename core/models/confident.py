@@ -4,7 +4,7 @@
 margin among its units, which is the quickest measure and the only one without ties.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -27,8 +27,8 @@ from core.models.weighted import Gaussian, one_round
 if TYPE_CHECKING:
     from core.models.training import Run
 
-ROUNDS = 5
-_A_REPORT = 200  # sentences
+ROUNDS, _QUICK_ROUNDS = 5, 3
+_A_REPORT, _A_STEP = 200, 50  # sentences
 
 
 class ConfidentTagger:
@@ -61,6 +61,36 @@ class ConfidentTagger:
                 score = self._calibrated(expit(leads[first : last + 1].min()))
                 mark = replace(mark, score=round(float(score), 3))
             yield mark
+
+
+class SecondOpinion:
+    """A tagger beside a layer's CRF, on the clues of the same readings."""
+
+    def __init__(self, lessons: Sequence[Lesson], labels: Sequence[str]) -> None:
+        self._lessons, self._labels = lessons, labels
+        self.weights = Gaussian.of([reading for _, reading in lessons], len(labels))
+
+    def fit(self) -> Generator[float]:
+        """Yields the share of the work that is done."""
+        model, rng = self.weights, np.random.default_rng(0)
+        # From positives alone it would learn to mark everything.
+        known = [
+            (model.look_up(each[1]), as_finished(each, self._labels)) for each in self._lessons
+        ]
+        for epoch in range(_QUICK_ROUNDS):
+            for step, _ in enumerate(one_round(model, known, rng)):
+                if step % _A_STEP == 0:
+                    yield (epoch + step / len(known)) / _QUICK_ROUNDS
+        self.weights = Gaussian.from_arrays(model.averaged(), len(self._labels))
+
+    def doubt(self, reading: Reading) -> float:
+        """Summed over the units: each one's odds of bearing its second-best tag."""
+        scores, moves = self.weights.scores(self.weights.look_up(reading)), self.weights.moves()
+        return float(np.exp(-margins(best_path(scores, moves), scores, moves)).sum())
+
+
+def as_finished(lesson: Lesson, labels: Sequence[str]) -> np.ndarray:
+    return allowed_tags((replace(lesson[0], is_finished=True), lesson[1]), labels)
 
 
 def train(corpus: Sequence[Document], dev: Sequence[Document], run: "Run") -> ConfidentTagger:

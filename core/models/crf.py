@@ -10,17 +10,17 @@
   difference is learned. That is trusted little until texts have been finished.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import entr
 
 from core.documents import Mark
-from core.models.lattice import BEGIN, LAST, UNIT, Lattice, by_label, likely_spans
+from core.models.lattice import BEGIN, LAST, UNIT, Candidate, Lattice, by_label, likely_spans
 from core.models.learned import Learner, Lesson, allowed_tags
 from core.models.phrasebook import Phrasebook
 from core.models.readings import Reading, clue_matrix, joined
@@ -41,6 +41,9 @@ _LOOSER = 0.03  # and so many more for each finished sentence, since those show 
 _SURE_AFTER = 10  # finished sentences; unfinished ones count for a thirtieth
 _LEAST_PROBABILITY = 0.4
 _FORBIDDEN = -100.0
+_USUAL_COUNT = 10
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -86,37 +89,35 @@ class SpanCRF(Learner):
         return [np.vstack(rows, dtype=np.float32) for rows in (own, onward, back)]
 
     @cached_property
-    def _phrasebook(self) -> Phrasebook:
+    def phrasebook(self) -> Phrasebook:
         return Phrasebook(self.arrays["phrases"])
 
     def find(self, readings: Sequence[Reading]) -> list[list[Mark]]:
         return [
-            [
-                Mark(
-                    self.layer,
-                    int(reading["spans"][span.first, 0]),
-                    int(reading["spans"][span.last, 1]),
-                    self.labels[span.label],
-                    score=round(span.probability, 3),
-                )
-                for span in self._phrasebook.amend(
-                    reading, likely_spans(marginals, _LEAST_PROBABILITY)
-                )
-            ]
-            for reading, marginals in zip(readings, self._marginals(readings), strict=True)
+            as_marks(self.phrasebook.amend(reading, spans), reading, self.layer, self.labels)
+            for reading, spans in zip(readings, suggested(self.scores(readings)), strict=True)
         ]
 
     def doubts(self, readings: Sequence[Reading]) -> list[float]:
-        return [float(entr(marginals).sum()) for marginals in self._marginals(readings)]
+        return [float(entr(each).sum()) for each in _marginals(self.scores(readings))]
 
-    def _marginals(self, readings: Sequence[Reading]) -> list[Floats]:
-        found: dict[int, Floats] = {}
-        for chosen in by_length([len(each["spans"]) for each in readings], 4 * _BATCH):
-            batch = self._batch([readings[index] for index in chosen])
+    def scores(self, readings: Sequence[Reading]) -> list[Floats]:
+        """[units, tags] of each"""
+
+        def compute(chosen: list[Reading]) -> Floats:
+            batch = self._batch(chosen)
             learned = self._scores(batch, self._states(batch), batch.clues)
-            marginals = batch.lattice.marginals(batch.prior + self.arrays["trust"] * learned)
-            found.update(zip(chosen, np.split(marginals, batch.lattice.firsts[1:]), strict=True))
-        return [found[index] for index in range(len(readings))]
+            scores: Floats = batch.prior + self.arrays["trust"] * learned
+            return scores
+
+        return _in_batches(readings, [len(each["spans"]) for each in readings], compute)
+
+    def times_seen(self, clues: Integers) -> Integers:
+        known = self.arrays["clues"]
+        rows = known.searchsorted(clues).clip(max=len(known) - 1)
+        # Models from before clues were counted know only that they have seen one.
+        counts = self.arrays["clue_counts"][rows] if "clue_counts" in self.arrays else _USUAL_COUNT
+        return np.where(known[rows] == clues, counts, 0)
 
     def _batch(self, readings: Sequence[Reading]) -> _Batch:
         starts = np.cumsum([0, *(len(each["states"]) for each in readings)])
@@ -223,11 +224,13 @@ class SpanCRF(Learner):
         work = finished + (len(lessons) - finished) / 30
         trust = np.where(np.isin(self.labels, self._names), work / (work + _SURE_AFTER), 1)
         sample = joined(readings[:: len(readings) // 150 + 1], "states").astype(np.float32)
-        deviation, clues = sample.std(0), np.unique(joined(readings, "clues"))
+        deviation = sample.std(0)
+        clues, counts = np.unique(joined(readings, "clues"), return_counts=True)
         self.arrays = {
             "mean": sample.mean(0),
             "scale": _STATE_SIZE / deviation.clip(min=max(0.1, np.median(deviation) / 2)),
             "clues": clues,
+            "clue_counts": counts.astype(np.int32),
             "trust": np.append(1, trust.repeat(4)).astype(np.float32),
             "phrases": Phrasebook.of(lessons, self.labels).entries,
             "state_weights": np.zeros((len(deviation), sum(map(len, self._sharing))), np.float32),
@@ -246,7 +249,7 @@ class SpanCRF(Learner):
             margins[units] = 0  # There are only positives to miss, so a margin would bias it.
             is_open = allowed[units].sum(1) > 1
             # A string that is marked elsewhere is never one too many,
-            is_open[[span.first for span in self._phrasebook.occurrences(reading)]] = False
+            is_open[[span.first for span in self.phrasebook.occurrences(reading)]] = False
             by_label(open_starts[units])[..., [BEGIN, UNIT]] = is_open[:, None, None]
             for mark in example.accepted + example.rejected:
                 bound += _UNMARKED_PER_MARK * (mark.label not in self._names) + _LOOSER * finished
@@ -255,3 +258,35 @@ class SpanCRF(Learner):
         bound += float(found[:, np.isin(self.labels, self._names)].sum())
         is_partial = bool(allowed.sum() > len(allowed))
         return _Answers(forbidden, margins, open_starts, max(bound, 0.1), is_partial)
+
+
+def suggested(scores: Sequence[Floats]) -> list[list[Candidate]]:
+    return [likely_spans(each, _LEAST_PROBABILITY) for each in _marginals(scores)]
+
+
+def as_marks(
+    spans: Iterable[Candidate], reading: Reading, layer: str, labels: Sequence[str]
+) -> list[Mark]:
+    starts, ends = reading["spans"].T.tolist()
+    return [
+        Mark(layer, starts[first], ends[last], labels[label], score=round(probability, 3))
+        for probability, first, last, label in spans
+    ]
+
+
+def _marginals(scores: Sequence[Floats]) -> list[Floats]:
+    def compute(chosen: list[Floats]) -> Floats:
+        return Lattice([len(each) for each in chosen]).marginals(np.concatenate(chosen))
+
+    return _in_batches(scores, [len(each) for each in scores], compute)
+
+
+def _in_batches(
+    items: Sequence[Item], lengths: Sequence[int], compute: Callable[[list[Item]], Floats]
+) -> list[Floats]:
+    found: dict[int, Floats] = {}
+    for chosen in by_length(lengths, 4 * _BATCH):
+        rows = compute([items[index] for index in chosen])
+        ends = np.cumsum([lengths[index] for index in chosen])
+        found.update(zip(chosen, np.split(rows, ends[:-1]), strict=True))
+    return [found[index] for index in range(len(items))]

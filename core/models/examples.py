@@ -11,6 +11,7 @@ from core.text.offsets import moved
 from core.text.sentences import split_sentences
 
 _OPENING = 4000  # characters that a label of the whole text is judged by
+_Placed = tuple[str, tuple[Mark, ...], int]  # a sentence, its marks and its start
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Example:
     rejected: tuple[Mark, ...]
     is_finished: bool
     source: int = 0  # the same for all the examples from one text, and from copies of it
+    start: int = 0  # of a sentence, in its text
 
 
 def opening(text: str) -> str:
@@ -40,22 +42,26 @@ def examples_in(document: Document, layer: Layer) -> Iterator[Example]:
     ]
     is_finished = bool(document.finishers(layer.name))
     source = zlib.crc32(document.text.encode(errors="replace"))
-    parts: Iterable[tuple[str, tuple[Mark, ...]]] = [(opening(document.text), tuple(decided))]
+    parts: Iterable[_Placed] = [(opening(document.text), tuple(decided), 0)]
     if layer.kind is Kind.SPAN:
-        sentences = list(by_sentence(document.text, decided))
+        sentences = list(_placed(document.text, decided))
         marked = [each for each in sentences if each[1]]
         marked.sort(key=lambda each: -max(mark.id or 0 for mark in each[1]))
         plain = (each for each in sentences if not each[1])
         parts = filter(None, chain.from_iterable(zip_longest(marked, plain)))
-    for text, marks in parts:
+    for text, marks, start in parts:
         accepted = tuple(mark for mark in marks if mark.status is Status.ACCEPTED)
         refused = tuple(mark for mark in marks if mark.status is Status.REJECTED and mark.label)
         if text.strip() and (is_finished or refused or any(mark.label for mark in accepted)):
-            yield Example(text, accepted, refused, is_finished, source)
+            yield Example(text, accepted, refused, is_finished, source, start)
 
 
 def by_sentence(text: str, spans: Iterable[Mark]) -> Iterator[tuple[str, tuple[Mark, ...]]]:
     """Each sentence and its marks. A mark that leaves its sentence loses its label."""
+    return (each[:2] for each in _placed(text, spans))
+
+
+def _placed(text: str, spans: Iterable[Mark]) -> Iterator[_Placed]:
     marks = sorted(spans, key=lambda mark: mark.span, reverse=True)
     active: list[Mark] = []
     for sentence in split_sentences(text, "en"):
@@ -68,4 +74,4 @@ def by_sentence(text: str, spans: Iterable[Mark]) -> Iterator[tuple[str, tuple[M
             else replace(mark, label=None)
             for mark in active
         )
-        yield sentence.text, tuple(moved(mark, -sentence.start) for mark in inside)
+        yield sentence.text, tuple(moved(mark, -sentence.start) for mark in inside), sentence.start

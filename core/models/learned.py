@@ -20,7 +20,7 @@ Lesson = tuple[Example, Reading]
 class Learner(ABC):
     """A JSON config, which names its `layer` and `labels`, and a few arrays."""
 
-    parts: ClassVar[frozenset[str]]  # the arrays' names
+    parts: ClassVar[frozenset[str]]  # the arrays that it cannot do without
 
     def __init__(self, config: dict[str, Any]) -> None:
         self.config = config
@@ -32,7 +32,7 @@ class Learner(ABC):
     def load(cls, trained: TrainedModel) -> Self:
         try:
             model, arrays = cls(trained.config), safetensors.numpy.load(trained.weights)
-            model.arrays = {name: arrays[name] for name in cls.parts}
+            model.arrays = arrays | {name: arrays[name] for name in cls.parts}
         except (KeyError, TypeError, SafetensorError) as error:
             raise FusenError("The model is damaged, or was trained for another tool.") from error
         return model

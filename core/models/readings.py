@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import log_softmax, logit
 
-from core.models.lattice import overlapping
+from core.documents import Mark
+from core.models.lattice import by_label, outermost, overlapping, parts_of
 from core.runtime.encoder import Floats, Integers
 from core.text.words import JAPANESE, morphemes, units
 
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 # Of a whole text: states [width], clues, and counts [clues] of each.
 Reading = Mapping[str, np.ndarray]
 VERSION = 2  # of what a reading holds; kept readings and learned models of another are of no use
+UNLIKELY = -6.0  # the log-odds of a tag that nothing speaks for
 
 
 def read_sentence(text: "Units", names: tuple[Floats, Floats] | None = None) -> Reading:
@@ -41,11 +44,22 @@ def read_sentence(text: "Units", names: tuple[Floats, Floats] | None = None) -> 
     return _reading(text.encoded.text, text.spans, clues, opens_word, states, scores)
 
 
-def read_spelling(sentence: str, names: Floats | None = None) -> Reading:
-    """With no encoder. `names` are a shipped tagger's log-probabilities."""
+def read_spelling(sentence: str, names: Iterable[Mark] = (), labels: Sequence[str] = ()) -> Reading:
+    """With no encoder. `names` are what a tagger that has these `labels` has found."""
     spans = unit_spans(sentence)
     clues, opens_word = spelling_clues(sentence, spans)
-    return _reading(sentence, spans, clues, opens_word, np.zeros((opens_word.sum(), 1)), names)
+    scores = log_softmax(odds_of(names, spans, labels), axis=1) if labels else None
+    return _reading(sentence, spans, clues, opens_word, np.zeros((opens_word.sum(), 1)), scores)
+
+
+def odds_of(marks: Iterable[Mark], spans: Integers, labels: Sequence[str]) -> Floats:
+    """[units, tags]: scores under which a tagger's marks are the likely spans."""
+    odds = np.full((len(spans), 1 + 4 * len(labels)), UNLIKELY, dtype=np.float32)
+    odds[:, 0] = 0
+    for mark, inside in outermost((mark for mark in marks if mark.label in labels), spans):
+        at, label = np.arange(inside.start, inside.stop), labels.index(mark.label or "")
+        by_label(odds)[at, label, parts_of(len(at))] = logit(np.clip(mark.score or 1, 0.6, 0.98))
+    return odds
 
 
 def unit_spans(sentence: str) -> Integers:

@@ -48,17 +48,24 @@ class Marker:
 
 
 def learned_model(engine: Engine, project: "Project", layer: str) -> "Learner | None":
-    """Read again whenever it has been retrained, by this process or another."""
+    """Read again whenever it has been retrained, by this process or another.
+
+    One from another version of Fusen is learned again from the project's annotations.
+    """
     if not is_learned(config := project.model_config(layer)):
         return None
-    from core.tools import teaching
+    from core.tools import learning, teaching
 
-    loaded: dict[str, Learner] = engine.kept((LEARNED, project.path), dict)
-    if layer not in loaded or loaded[layer].config != config:
-        if not (trained := project.trained_model(layer)):
-            return None
-        loaded[layer] = teaching.load(trained)
-    return loaded[layer]
+    loaded: dict[str, tuple[object, Learner | None]] = engine.kept((LEARNED, project.path), dict)
+    if layer not in loaded or loaded[layer][0] != config:
+        if teaching.is_stale(config):
+            trained = learning.relearn(project.path, layer, engine)
+        else:
+            trained = project.trained_model(layer)
+        # A project that cannot be written to goes on holding the stale one.
+        stored = trained.config if trained and project.model_config(layer) != config else config
+        loaded[layer] = stored, teaching.load(trained) if trained else None
+    return loaded[layer][1]
 
 
 def learned_marker(engine: Engine, model: "Learner") -> Marker:

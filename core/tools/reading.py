@@ -11,15 +11,15 @@ from typing import Any
 import safetensors.numpy
 from safetensors import SafetensorError
 
-from core.documents import ENTITIES
 from core.errors import Progress, message
 from core.files import cache_folder, digest, replacing
-from core.models.readings import VERSION, Reading, read_sentence, read_text
-from core.runtime.catalogue import EMBEDDER, ENCODER, PAIR_DEPTH
+from core.models.readings import VERSION, Reading, read_sentence, read_spelling, read_text
+from core.runtime.catalogue import EMBEDDER, ENCODER, PAIR_DEPTH, Pretrained
 from core.runtime.memo import Memo
+from core.tools.base import Method
 from core.tools.choosing import shipped
-from core.tools.engine import Engine, read_model, shipped_folder
-from core.tools.markers import ENTITY_HEAD
+from core.tools.engine import Engine
+from core.tools.markers import CHARNER, ENTITY_HEAD, head_marker
 
 _IN_MEMORY = 400_000_000  # bytes
 _ON_DISK = 1_000_000_000
@@ -32,6 +32,12 @@ class Reader(StrEnum):
     WORDS = "words"  # 8 layers, which learn a new label better than 6
     NAMES = "names"  # 6 layers, and the shipped entity head on top of them
     GIST = "gist"  # one vector for the text
+    SPELLING = "spelling"  # nothing that has to be downloaded
+    LETTERS = "letters"  # the same, and what the shipped CharNER finds
+
+    @property
+    def needs(self) -> tuple[Pretrained, ...]:
+        return {"words": (ENCODER,), "names": (ENCODER,), "gist": (EMBEDDER,)}.get(self.value, ())
 
 
 class Shelf:
@@ -95,20 +101,23 @@ def read_in_steps(
 
 
 @cache
-def shipped_names() -> tuple[Mapping[str, Any], str]:
-    """The shipped entity head's config, and a digest of its weights."""
-    model = read_model(shipped_folder(ENTITIES))
+def shipped_names(method: Method = ENTITY_HEAD) -> tuple[Mapping[str, Any], str]:
+    """A shipped entity model's config, and a digest of its weights."""
+    model = shipped(method).read()
     return model.config, digest(model.weights[-4096:])
 
 
 def edition(reader: Reader) -> str:
     """All that a reader's readings depend on. A model is of no use with those of another."""
-    head = shipped_names()[1] if reader is Reader.NAMES else None
+    method = {Reader.NAMES: ENTITY_HEAD, Reader.LETTERS: CHARNER}.get(reader)
+    head = shipped_names(method)[1] if method else None
     return digest(reader.value, VERSION, ENCODER.revision, EMBEDDER.revision, head)
 
 
 def _fetch(engine: Engine, keys: list[tuple[Reader, str]]) -> list[Reading]:
     folder, reader = cache_folder() / "readings", keys[0][0]
+    if reader is Reader.SPELLING:  # as quick to make as to fetch
+        return [read_spelling(text) for _, text in keys]
     shelf = engine.kept(folder, lambda: Shelf(folder))
     names = {text: digest(edition(reader), text) for _, text in keys}
     found = {text: reading for text, name in names.items() if (reading := shelf.get(name))}
@@ -123,6 +132,9 @@ def _encode(engine: Engine, reader: Reader, texts: list[str]) -> list[Reading]:
     if reader is Reader.GIST:
         vectors = engine.encoder(None, EMBEDDER).embed([_gist(text) for text in texts])
         return list(map(read_text, texts, vectors))
+    if reader is Reader.LETTERS:
+        pairs = zip(texts, head_marker(engine, CHARNER.shipped_name).find(texts), strict=True)
+        return [read_spelling(text, found, shipped_names()[0]["labels"]) for text, found in pairs]
     encoded = engine.encoder(PAIR_DEPTH).encode(texts) if reader is Reader.WORDS else None
     from core.models.entities import EntityHead
     from core.models.units import to_units

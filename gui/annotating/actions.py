@@ -173,6 +173,7 @@ PROJECT: Menu = [
                 phrase("Progress"),
                 phrase("Team"),
                 phrase("Adjudicate"),
+                phrase("Likely mistakes"),
             ),
             strict=True,
         )

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.documents import Kind, Status
 from core.errors import Message, message
 from core.runtime import installed
+from core.runtime.catalogue import ENCODER
 from core.runtime.worker import Ended
 from core.scheme import Layer
+from core.store.history import Step
+from core.store.touched import Place, touched
 from core.text.matching import RULES
 from core.tools import learning
 from gui.annotating.desk import Desk
@@ -19,6 +23,7 @@ _Place = tuple[int, int]  # a text's id, and an offset in it
 
 _QUIET = 700  # milliseconds without an edit before retraining
 _LONG = 1500  # characters; such a text is pre-marked again while it is open
+_RECENT_STEPS = 30
 _PREMARKING, _TRAINING, _RANKING = range(3)  # the most urgent first
 
 
@@ -38,9 +43,16 @@ class Learner(QObject):
         self._asked: dict[str, list[_Place]] = {}
         self._stale: set[str] = set()
         self._slots: set[str] = set()
+        self._last_step = 0
+        self._recent: dict[
+            str, dict[int, list[Place]]
+        ] = {}  # by layer and step, not yet trained on
+        self._in_training: dict[str, set[int]] = {}  # of those steps
+        self._urgent: dict[str, int | None] = {}  # the text to mark again even while it is read
+        self._undone: set[str] = set()  # layers whose model has learned something that was undone
         self._timer = QTimer(self, singleShot=True, interval=_QUIET)
         self._timer.timeout.connect(self._train)
-        desk.edited.connect(self.outdate)
+        desk.edited.connect(self._follow_edit)
         desk.reset.connect(self.outdate)
         desk.holding.connect(self._stop)
 
@@ -73,40 +85,78 @@ class Learner(QObject):
         self._rank()
 
     def outdate(self) -> None:
-        self._stale = {layer.name for layer in self._layers()}
-        if self._stale:
-            self._timer.start()
-        self.changed.emit()
+        step = self._desk.next_step(undo=True) if self._is_active else None
+        self._last_step = step.id if step else 0
+        self._retrain_soon(self._layers())
 
     def state(self) -> Message | None:
         """A line about the layer being worked on."""
         desk, layer = self._desk, self._desk.layer
-        if not desk.is_open or not layer or not _can_learn(layer):
+        if not desk.is_open or not layer or not _has_model(layer):
             return None
         if not desk.project.has_suggestions:
             return message("Suggestions are switched off in this share.")
-        if not _is_installed(layer):
+        if not learning.can_learn(layer):
             return message("Download the models to get suggestions that learn from you.")
         if self.trouble or self.is_training:
             return self.trouble or message("Learning from your marks…")
         if curve := desk.project.model_config(layer.name).get("curve"):
             return message("Suggestions are about {score:.0%} right so far.", score=curve[-1][1])
+        if layer.kind is Kind.SPAN and not installed.is_installed(ENCODER):
+            return message(
+                "Suggestions learn from you, and learn faster with the downloaded models."
+            )
         return message("Suggestions improve as you finish texts.")
+
+    def _follow_edit(self) -> None:
+        """Only the layers that it touched have anything new to learn."""
+        desk, before, places = self._desk, self._last_step, None
+        if not (layers := self._layers()):
+            return
+        with desk.reported():
+            step = desk.next_step(undo=True)
+            self._last_step = step.id if step else 0
+            if self._last_step < before:
+                step = desk.next_step(undo=False)
+            places = touched(desk.project, step) if step and self._last_step != before else None
+        if step and places is not None:
+            layers = [layer for layer in layers if layer.name in places]
+            for layer in (each for each in layers if each.kind is Kind.SPAN):
+                self._learn_at_once(layer, step, places[layer.name])
+        self._retrain_soon(layers)
+
+    def _learn_at_once(self, layer: Layer, step: Step, places: list[Place]) -> None:
+        recent = self._recent.setdefault(layer.name, {})
+        if not step.undone:
+            recent[step.id] = places
+            self._recent[layer.name] = dict(list(recent.items())[-_RECENT_STEPS:])
+        else:
+            self._undone.add(layer.name)
+            if not recent.pop(step.id, None):
+                return  # Only retraining can take it back.
+        self._premark_again(layer, is_urgent=True)
+
+    def _retrain_soon(self, layers: Sequence[Layer]) -> None:
+        self._stale |= {layer.name for layer in layers}
+        self._stale &= {layer.name for layer in self._layers()}
+        if layers:
+            self._timer.start()
+        self.changed.emit()
 
     def _layers(self) -> list[Layer]:
         desk = self._desk
         if not (self._is_active and desk.is_open and desk.project.has_suggestions):
             return []
-        return [layer for layer in desk.layers if _can_learn(layer) and _is_installed(layer)]
+        return [layer for layer in desk.layers if _has_model(layer) and learning.can_learn(layer)]
 
-    def _start(self, rank: int, layer: Layer, *arguments: object) -> None:
+    def _start(self, rank: int, layer: Layer, *arguments: object, **options: object) -> None:
         name, job = (
             ("premark", learning.premark),
             ("train", learning.retrain),
             ("rank", learning.rank),
         )[rank]
         self._slots.add(slot := f"{name} {layer.name}")
-        work = partial(job, self._desk.project.path, layer.name, *arguments)  # type: ignore[arg-type]
+        work = partial(job, self._desk.project.path, layer.name, *arguments, **options)  # type: ignore[arg-type]
         self._jobs.start(slot, work, partial(self._hear, rank, layer), rank)
 
     def _train(self) -> None:
@@ -114,22 +164,35 @@ class Learner(QObject):
         for layer in self._layers():
             if layer.name in self._stale and not self._jobs.is_running(f"train {layer.name}"):
                 self._stale.remove(layer.name)
+                self._in_training[layer.name] = set(self._recent.get(layer.name, ()))
                 self._start(_TRAINING, layer)
         self.changed.emit()
 
     def _premark(self, layer: Layer) -> None:
         document, done = self._desk.document, self._marked.setdefault(layer.name, set())
-        # The suggestions on a short text stay as they are while someone is reading them.
-        is_read = len(document.text) < _LONG and any(
-            mark.layer == layer.name and mark.status is Status.SUGGESTED and mark.model != RULES
-            for mark in self._desk.marks_in(0, _LONG)
+        # The suggestions on a short text change only when its reader has decided something.
+        is_read = (
+            self._urgent.get(layer.name) != document.id
+            and len(document.text) < _LONG
+            and any(
+                mark.layer == layer.name and mark.status is Status.SUGGESTED and mark.model != RULES
+                for mark in self._desk.marks_in(0, _LONG)
+            )
         )
         here = (document.id or 0, self._offset if layer.kind is Kind.SPAN else 0)
         wanted = [*([] if is_read else [here]), *((each, 0) for each in self._upcoming)]
         due = [each for each in wanted if each not in done]
         if due and due != self._asked.get(layer.name):
             self._asked[layer.name] = due
-            self._start(_PREMARKING, layer, due)
+            recent = list(chain.from_iterable(self._recent.get(layer.name, {}).values()))
+            self._start(_PREMARKING, layer, due, recent=recent)
+
+    def _premark_again(self, layer: Layer, *, is_urgent: bool) -> None:
+        if is_urgent:
+            self._urgent[layer.name] = self._desk.document.id
+        self._marked.pop(layer.name, None)
+        self._asked.pop(layer.name, None)
+        self._premark(layer)
 
     def _rank(self) -> None:
         for layer in self._layers()[:1]:
@@ -142,14 +205,19 @@ class Learner(QObject):
             self.trouble = event.failure
             if rank == _PREMARKING:
                 self._marked.setdefault(layer.name, set()).update(self._asked.pop(layer.name, ()))
+                self._urgent.pop(layer.name, None)
             elif rank == _TRAINING:
-                self._marked.pop(layer.name, None)
-                self._asked.pop(layer.name, None)
-                self._premark(layer)
+                is_taken_back = layer.name in self._undone - self._stale
+                if is_taken_back:
+                    self._undone.remove(layer.name)
+                self._premark_again(layer, is_urgent=is_taken_back)
                 self._rank()
                 if self._stale:
                     self._timer.start()
             self.changed.emit()
+        elif isinstance(event, learning.Learned):
+            for step_id in self._in_training.pop(layer.name, ()):
+                self._recent.get(layer.name, {}).pop(step_id, None)
         elif rank == _RANKING and event is True:
             self.ranked.emit()
         elif rank == _PREMARKING and event and event == self._desk.document.id:
@@ -160,11 +228,8 @@ class Learner(QObject):
         for slot in self._slots:
             self._jobs.cancel(slot)
         self._slots, self._marked, self._asked, self._upcoming = set(), {}, {}, ()
+        self._recent, self._in_training, self._urgent = {}, {}, {}
 
 
-def _can_learn(layer: Layer) -> bool:
+def _has_model(layer: Layer) -> bool:
     return layer.kind in (Kind.SPAN, Kind.DOCUMENT) and bool(layer.labels)
-
-
-def _is_installed(layer: Layer) -> bool:
-    return all(map(installed.is_installed, learning.needs(layer)))

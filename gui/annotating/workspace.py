@@ -12,6 +12,7 @@ from gui.annotating.looks import person
 from gui.annotating.texts.view import TextsView
 from gui.annotating.views.adjudication import AdjudicationView
 from gui.annotating.views.consistency import ConsistencyView
+from gui.annotating.views.mistakes import MistakesView
 from gui.annotating.views.progress import ProgressView
 from gui.annotating.views.search import SearchView
 from gui.annotating.views.team import TeamView
@@ -40,6 +41,7 @@ class Tab(IntEnum):
     PROGRESS = 3
     TEAM = 4
     ADJUDICATE = 5
+    MISTAKES = 6
 
 
 class AnnotateWorkspace(QWidget):
@@ -55,6 +57,7 @@ class AnnotateWorkspace(QWidget):
                 tr("Progress"): self._progress,
                 tr("Team"): lambda: TeamView(context, actions),
                 tr("Adjudicate"): lambda: AdjudicationView(context),
+                tr("Likely mistakes"): lambda: MistakesView(context),
             }
         )
         self.tabs.open(Tab.TEXTS)

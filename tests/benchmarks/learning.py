@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from core.documents import CATEGORIES, ENTITIES
+from core.errors import ignore
 from core.metrics.entities import score_entities
 from core.scheme import Layer
 from core.store.corpus import add_documents
@@ -65,11 +66,7 @@ def from_200(engine, what, name, train, test):
 
 
 def result(steps):
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            return end.value
+    return learning.reported(steps, ignore)
 
 
 def suggest(engine, model, documents):
@@ -104,7 +101,10 @@ def annotate(engine, texts, test, *, by_queue, seed):
                 left, learning.POOL
             )
             glances = [learning.glance(each.text, layer) for each in pool]
-            usefulness = result(teaching.usefulness(engine, model, glances))
+            second = result(
+                teaching.second_opinion(engine, model, result(teaching.gather(done, layer)))
+            )
+            usefulness = result(teaching.usefulness(engine, model, glances, second))
             chosen = [pool[n] for n in sorted(range(len(pool)), key=lambda n: -usefulness[n])]
         else:
             chosen = left

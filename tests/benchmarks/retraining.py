@@ -12,7 +12,7 @@ from tests.benchmarks.learning import project_of
 
 def seconds(path, engine):
     start = time.perf_counter()
-    list(learning.retrain(path, ENTITIES, engine))
+    list(learning.learn(path, ENTITIES, engine))
     return time.perf_counter() - start
 
 

@@ -21,12 +21,13 @@ def user(someone, cache):
 
 
 @pytest.fixture
-def newcomer(someone, empty_cache):
-    """A user with no models, who can still do everything by hand."""
+def newcomer(someone, empty_cache, monkeypatch):
+    """A user with no models, who does everything in Annotate by hand."""
+    monkeypatch.setattr("gui.annotating.learner._has_model", lambda _layer: False)
     return someone.start()
 
 
 @pytest.fixture
 def annotating(newcomer, tmp_path):
-    """Opens a project of these texts. With no models, nothing is suggested unasked."""
+    """Opens a project of these texts. Nothing is suggested unasked."""
     return partial(newcomer.open, tmp_path / "work.fusen")

@@ -338,11 +338,11 @@ def test_the_sample_project_shows_in_every_view(newcomer, switches):
     assert len(newcomer.listed()) == 12
     assert len(newcomer.shown()) >= 1
     views = set()
-    for number in range(1, 7):
+    for number in range(1, 8):
         newcomer.keys(f"Ctrl+{number}")
         newcomer.rest()
         views.add(type(newcomer.view))
-    assert len(views) == 6
+    assert len(views) == 7
     newcomer.keys("Ctrl+1", "F1")
     assert "Ctrl+Shift+L" in newcomer.reads(QApplication.activeModalWidget())
 

@@ -6,47 +6,16 @@ import sys
 import pytest
 from sqlalchemy import select
 
-from core.documents import ENTITIES, Document, Kind, Mark, Status
-from core.scheme import Layer, Scheme
-from core.store import corpus, edits, labels
+from core.documents import ENTITIES, Document, Kind, Mark
+from core.store import edits
 from core.store.schema import ranking
 from core.text.offsets import Splice
 from core.tools import learning
 from core.tools.engine import Engine, read_model, shipped_folder
 from core.tools.markers import LEARNED, SHIPPED
-from tests.core.tools.lessons import FRUIT_TEXTS, FRUITS, SPORT, WEATHER, labelled, marked
+from tests.core.tools.lessons import FRUIT_TEXTS, FRUITS, SPORT, WEATHER, Work, labelled, marked
 
 pytestmark = pytest.mark.usefixtures("cache")
-
-
-class Work:
-    """One layer of a project, and the jobs that the window would run on it."""
-
-    def __init__(self, project, engine, layer=ENTITIES):
-        self.project, self.engine, self.layer = project, engine, layer
-
-    def define(self, *names, **options):
-        layer = Layer(self.layer, **options).with_labels(names)
-        labels.change_scheme(self.project, Scheme((layer,)))
-
-    def add(self, *documents):
-        new = (Document(each) if isinstance(each, str) else each for each in documents)
-        return list(corpus.add_documents(self.project, new))
-
-    def job(self, job, *arguments):
-        events = job(self.project.path, self.layer, *arguments, self.engine)
-        return [event for event in events if event is not None]
-
-    def retrain(self):
-        return self.job(learning.retrain)
-
-    def pending(self, document_id):
-        self.job(learning.premark, [(document_id, 0)])
-        (document,) = self.project.documents([document_id])
-        return [mark for mark in document.marks if mark.status is Status.SUGGESTED]
-
-    def found(self, text):
-        return [text[slice(*mark.span)] or mark.label for mark in self.pending(*self.add(text))]
 
 
 @pytest.fixture
@@ -175,10 +144,10 @@ def test_a_restart_encodes_nothing_again_and_mends_a_damaged_file(work, cache, m
     learned = work.retrain()
     next((cache / "readings").iterdir()).write_bytes(b"cut")
     work.engine = Engine()
-    assert work.retrain() == learned
+    assert work.job(learning.learn)[-1:] == learned
     work.engine = Engine()
     work.engine.encoder = None
-    assert work.retrain() == learned
+    assert work.job(learning.learn)[-1:] == learned
 
 
 def test_the_queue_puts_doubt_first_and_a_copy_last(work):
