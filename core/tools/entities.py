@@ -12,7 +12,14 @@ from core.runtime.catalogue import TAGGING_DEPTH
 from core.text.languages import MAIN_LANGUAGES, language_name
 from core.tools.base import Findings, Method, Passage, Scores, Suggest, Tool, option, sentences_of
 from core.tools.engine import Engine
-from core.tools.markers import CHARNER, ENTITY_METHODS, entity_marker, head_marker, project_marker
+from core.tools.markers import (
+    CHARNER,
+    CONFIDENT,
+    ENTITY_METHODS,
+    entity_marker,
+    head_marker,
+    project_marker,
+)
 
 if TYPE_CHECKING:
     from core.models.training import Run
@@ -87,9 +94,13 @@ class Entities(Tool[EntityOptions]):
         dev: Sequence[Document],
         run: "Run",
     ) -> TrainedModel:
+        corpus, dev = ([_leave_open(document) for document in part] for part in (corpus, dev))
+        if method is CONFIDENT:
+            from core.models import confident
+
+            return confident.train(corpus, dev, run).save()
         from core.models import charner, entities
 
-        corpus, dev = ([_leave_open(document) for document in part] for part in (corpus, dev))
         if method is CHARNER:
             return charner.train(corpus, dev, run).save()
         return entities.train(engine.encoder(TAGGING_DEPTH), corpus, dev, run).save()

@@ -37,7 +37,14 @@ CHARNER = Method(
     epochs=10,
     shipped="charner",
 )
-ENTITY_METHODS = (ENTITY_HEAD, CHARNER)
+CONFIDENT = Method(
+    ENTITIES,
+    "cw",
+    phrase("Quickest to train"),
+    phrase("Learns from spelling and neighbouring words in seconds, and needs no download."),
+    epochs=5,
+)
+ENTITY_METHODS = (ENTITY_HEAD, CHARNER, CONFIDENT)
 SHIPPED = ENTITY_HEAD.shipped_name
 
 
@@ -80,6 +87,10 @@ def head_marker(
     choice = choose(engine, ENTITY_METHODS, wanted, findings)
 
     def load(trained: TrainedModel) -> Memo[str, list[Mark]]:
+        if choice.method is CONFIDENT:
+            from core.models.confident import ConfidentTagger
+
+            return Memo(ConfidentTagger.load(trained).find)
         if choice.method is CHARNER:
             from core.models.charner import CharNER, to_letters
 
