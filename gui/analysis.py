@@ -7,21 +7,24 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.documents import TRANSLATION
+from core.documents import COMMAS, TRANSLATION, Mark
 from core.errors import FusenError, Message, message
 from core.runtime.worker import Ended
 from core.store.project import Analysis
-from core.tools import live
+from core.tools import live, trying
 from core.tools.catalogue import TOOLS
+from core.tools.commas import SURE
 from core.tools.live import Found, Trouble
 from core.tools.running import Task
-from gui.jobs import Jobs
+from core.tools.trying import InUse
+from gui.jobs import Jobs, Listener
 from gui.preferences import Preferences
 from gui.session import Session
+from gui.sieve import Pool, passing, step_of
 
 LONGEST_ANALYSED = 100_000  # characters
 _WAIT_WHILE_TYPING = 300  # milliseconds
-_LANGUAGE, _RESCORE = "language", "rescore"
+_LANGUAGE, _RESCORE, _PHRASES = "language", "rescore", "phrases"
 # The tools that run as one job, quickest first, and how many characters they take at a time.
 _JOBS = {("entities", "commas"): 1500, ("topics",): 0, ("translate",): 600}
 _SLOTS = {tool: tools[0] for tools in _JOBS for tool in tools}
@@ -45,6 +48,8 @@ class Analyser(QObject):
         self.jobs = Jobs(self)
         self.states = {tool: State() for tool in _SLOTS}
         self.detected: str | None = None
+        self.in_use: dict[str, InUse] = {}  # the models that last read this text
+        self._pool = Pool()
         self._subject: tuple[object, ...] = ()
         self._chosen: dict[str, dict[str, Any]] = {}  # the options that this text was last run with
         self._timer = QTimer(self, singleShot=True)
@@ -56,10 +61,10 @@ class Analyser(QObject):
         return self._session.document.lang or self.detected or "en"
 
     @property
-    def level(self) -> str:
-        return str(
-            self._chosen.get("commas", {}).get("level") or self._preferences.get("level", "sure")
-        )
+    def step(self) -> int:
+        """Of the comma slider: where it was left for this text, or else for the last one."""
+        usual = step_of({key: self._preferences.get(key) for key in ("step", "level")})
+        return step_of(self._chosen.get(COMMAS, {}), usual)
 
     @property
     def target(self) -> str:
@@ -81,10 +86,30 @@ class Analyser(QObject):
             _RESCORE
         )
 
-    def set_level(self, level: str) -> None:
-        self._preferences.set("level", level)
-        self._chosen.pop("commas", None)
-        self._again("commas")
+    def set_step(self, step: int) -> None:
+        session, document = self._session, self._session.document
+        self._preferences.set("step", str(step))
+        self._chosen.pop(COMMAS, None)
+        if not document.id:
+            return
+        pool = self._pool if self._pool.subject == self._subject else Pool()
+        with session.reported():
+            stored = session.home.suggestions(document.id)
+            beyond = (m for m in stored if m.layer == COMMAS and m.span[0] >= pool.reach)
+            everywhere = range(len(document.text) + 1)
+            if session.suggest(COMMAS, everywhere, self._sifted([*pool.marks, *beyond])):
+                session.reload()
+        if self.states[COMMAS].is_busy:
+            self._note(COMMAS, finished=False)
+        elif pool.reach > len(document.text):
+            self._note(COMMAS, finished=self._is_final(COMMAS))
+        else:  # It was read in an earlier sitting, and the less likely ones were not kept.
+            self._again(COMMAS)
+
+    def ask_for_phrases(self, comma: Mark, listener: Listener) -> None:
+        text = self._session.document.text
+        job = partial(trying.diagram, text, self.lang, comma, self._project)
+        self.jobs.start(_PHRASES, job, listener)
 
     def set_target(self, lang: str) -> None:
         self._preferences.set(f"target/{self.lang}", lang)
@@ -118,6 +143,11 @@ class Analyser(QObject):
         if subject[:2] != self._subject[:2]:
             kept = session.home.analyses(document.id or 0)
             self._chosen = {tool: dict(analysis.options) for tool, analysis in kept.items()}
+            self.in_use = {
+                tool: InUse(tool, options["model"], options.get("sure", SURE))
+                for tool, options in self._chosen.items()
+                if tool in trying.BEST and "model" in options
+            }
             self.detected = session.home.detected_language(document.id or 0)
         self._subject = subject
         for slot in (_LANGUAGE, _RESCORE, *_SLOTS.values()):
@@ -155,18 +185,28 @@ class Analyser(QObject):
             self.jobs.start(_LANGUAGE, partial(live.detect, document.text), self._hear_language)
             return
         for tools in _JOBS:
-            if all(kept.get(tool) == Analysis(self._settings(tool), True) for tool in tools):
+            if all(tool in kept and self._still_holds(tool, kept[tool]) for tool in tools):
                 self.states.update({tool: State() for tool in tools})
             else:
                 self._run(tools)
         self._rescore(everything=self.states["translate"].is_busy)
         self.changed.emit()
 
+    def _still_holds(self, tool: str, analysis: Analysis) -> bool:
+        return analysis.finished and self._settings(tool).items() <= analysis.options.items()
+
+    def _is_final(self, tool: str) -> bool:
+        """What a stand-in found is looked at again next time, when a better model may be there."""
+        is_stand_in = tool in self.in_use and self.in_use[tool].is_stand_in
+        return not (self.states[tool].troubles or is_stand_in)
+
     def _run(self, tools: tuple[str, ...]) -> None:
         document = replace(self._session.document, lang=self.lang, marks=())
         tasks = [self._task(tool) for tool in tools]
         self.states.update({tool: State(is_busy=True) for tool in tools})
-        job = partial(live.analyse, document, tasks, _JOBS[tools], self._project)
+        if COMMAS in tools:
+            self._pool = Pool(self._subject)
+        job = partial(trying.analyse, document, tasks, _JOBS[tools], self._project)
         self.jobs.start(tools[0], job, partial(self._hear, tools), list(_JOBS).index(tools))
 
     def _rescore(self, *, everything: bool) -> None:
@@ -196,14 +236,16 @@ class Analyser(QObject):
 
     def _hear(self, tools: tuple[str, ...], event: object) -> None:
         states = [self.states[tool] for tool in tools]
-        if isinstance(event, list):
+        if isinstance(event, InUse):
+            self.in_use[event.tool] = event
+        elif isinstance(event, list):
             if sum(self._keep(found) for found in event):
                 self._session.reload()
         elif isinstance(event, Ended):
             for tool, state in zip(tools, states, strict=True):
                 state.is_busy = False
                 state.troubles += [Trouble(event.failure)] if event.failure else []
-                self._note(tool, finished=not state.troubles)
+                self._note(tool, finished=self._is_final(tool))
         self.changed.emit()
 
     def _keep(self, found: Found) -> bool:
@@ -212,7 +254,16 @@ class Analyser(QObject):
         state.troubles += [each for each in found.troubles if each not in state.troubles]
         if found.troubles and not found.marks:  # what was found before is better than nothing
             return False
-        return self._session.suggest(found.task.tool.layer, found.within, found.marks)
+        layer, marks = found.task.tool.layer, found.marks
+        if layer == COMMAS:
+            self._pool.add(marks, found.within)
+            marks = self._sifted(marks)
+        return self._session.suggest(layer, found.within, marks)
+
+    def _sifted(self, commas: list[Mark]) -> list[Mark]:
+        return passing(
+            commas, self.step, self.in_use[COMMAS].sure if COMMAS in self.in_use else SURE
+        )
 
     def _hear_score(self, event: object) -> None:
         if isinstance(event, tuple):
@@ -223,7 +274,10 @@ class Analyser(QObject):
 
     def _note(self, tool: str, *, finished: bool) -> bool:
         home, document_id = self._session.home, self._session.document.id or 0
-        self._chosen[tool] = self._settings(tool)
+        noted = self._settings(tool) | ({"step": self.step} if tool == COMMAS else {})
+        if used := self.in_use.get(tool):
+            noted |= {"model": used.model, "sure": used.sure}
+        self._chosen[tool] = noted
         try:
             if tool == _LANGUAGE and self.detected:
                 home.note_language(document_id, self.detected)
@@ -234,11 +288,13 @@ class Analyser(QObject):
         return True
 
     def _settings(self, tool: str) -> dict[str, Any]:
-        own = {"commas": {"level": self.level}, "translate": {"to": self.target}}
-        return {"lang": self.lang, **own.get(tool, {})}
+        """What the tool's results depend on."""
+        return {"lang": self.lang} | ({"to": self.target} if tool == "translate" else {})
 
     def _task(self, tool: str) -> Task:
         options = {name: value for name, value in self._settings(tool).items() if name != "lang"}
+        if tool == COMMAS:
+            options["level"] = "all"
         if tool == "translate" and self.folder:
             options["model"] = self.folder
         return Task(TOOLS[tool], TOOLS[tool].options(**options))

@@ -1,7 +1,8 @@
-"""The banner that asks for the models that everything needs, and shows any download's progress."""
+"""The banner that says what the larger models would add, and shows any download's progress."""
 
 from PySide6.QtWidgets import QProgressBar
 
+from core.errors import phrase
 from core.runtime import installed
 from core.runtime.catalogue import EMBEDDER, ENCODER
 from gui.context import Context
@@ -10,7 +11,10 @@ from gui.labels import model_purpose
 from gui.language import say, tr
 from gui.widgets import Panel, button, column, label, row
 
-_ESSENTIAL: list[Choices] = [(ENCODER,), (EMBEDDER,)]
+_GAINS: dict[Choices, str] = {
+    (ENCODER,): phrase("More accurate names and commas, and checks on translations"),
+    (EMBEDDER,): phrase("Topics"),
+}
 _STEPS = 1000
 
 
@@ -37,7 +41,7 @@ class DownloadBanner(Panel):
         self._downloads.progressed.connect(self.refresh)
 
     def _wanted(self) -> list[Choices]:
-        return [choices for choices in _ESSENTIAL if not installed.is_installed(choices[0])]
+        return [choices for choices in _GAINS if not installed.is_installed(choices[0])]
 
     def refresh(self) -> None:
         downloads, wanted = self._downloads, self._wanted()
@@ -58,14 +62,15 @@ class DownloadBanner(Panel):
             (downloads.failures[c] for c in wanted if c in downloads.failures), None
         ):
             self.title.setText(tr("The download did not finish"))
-            self.detail.setText(say(failure))
+            meanwhile = tr("Names and commas work without it.")
+            self.detail.setText(f"{say(failure)}\n{meanwhile}")
             self.download.setText(tr("Try again"))
         else:
             sizes = (
-                tr("{purpose} ({size:,} MB)", purpose=model_purpose(c[0]), size=c[0].megabytes)
+                tr("{purpose} ({size:,} MB)", purpose=tr(_GAINS[c]), size=c[0].megabytes)
                 for c in wanted
             )
-            self.title.setText(tr("Fusen needs to download models, once"))
+            self.title.setText(tr("Names and commas work already. One download adds more"))
             self.detail.setText(
                 " · ".join(sizes)
                 + "\n"

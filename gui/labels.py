@@ -8,8 +8,11 @@ from core.documents import Mark, Status
 from core.errors import phrase
 from core.runtime.catalogue import ENCODER, TRANSLATORS, Kind, Pretrained
 from core.text.languages import LANGUAGES
+from core.text.usages.reasons import reason_of
+from core.tools.markers import LEARNED
+from core.tools.trying import BEST, SMALL
 from gui.editor.shapes import tag_text
-from gui.language import tr
+from gui.language import say, tr
 from gui.theme import Theme
 
 ENTITY_LABELS = {  # name, hue
@@ -24,7 +27,8 @@ ENTITY_LABELS = {  # name, hue
     "MONEY": (phrase("Money"), 100),
     "PERCENT": (phrase("Percentage"), 305),
 }
-COMMA_REASONS = {
+# For a comma that has only its usage, as one from an older project or another tool's file has.
+_COMMA_USAGES = {
     "clause": phrase("One clause ends here and another begins."),
     "subject": phrase("It shows where the subject or topic ends."),
     "opening": phrase("It sets off the words that open the sentence."),
@@ -50,6 +54,23 @@ def entity_look(theme: Theme, mark: Mark) -> tuple[str, QColor]:
     name = tag_text(entity_name(mark.label or "?"))
     is_accepted = mark.status is Status.ACCEPTED
     return f"✓ {name}" if is_accepted else name, entity_colour(mark.label or "", theme)
+
+
+def comma_reason(mark: Mark) -> str:
+    if reason := reason_of(mark):
+        return say(reason.message)
+    return tr(_COMMA_USAGES[mark.label]) if mark.label in _COMMA_USAGES else ""
+
+
+def model_title(name: str) -> str:
+    """Of a model for names or commas."""
+    if name in BEST.values():
+        return tr("Most accurate model")
+    if name in SMALL.values():
+        return tr("Small built-in model")
+    if name == LEARNED:
+        return tr("Learned from your marks")
+    return tr("Your chosen model") if name else ""
 
 
 def how_sure(suggestion: Mark) -> str:

@@ -12,8 +12,8 @@ from core.store import edits
 from core.text.words import character_at
 from gui.context import Context
 from gui.labels import (
-    COMMA_REASONS,
     ENTITY_LABELS,
+    comma_reason,
     entity_colour,
     entity_name,
     how_sure,
@@ -23,6 +23,7 @@ from gui.labels import (
 )
 from gui.language import tr
 from gui.theme import dot
+from gui.trying.phrases_panel import PhrasesPanel
 from gui.widgets import STRETCH, Panel, Part, button, column, label, row, shortened, two_columns
 
 _WIDTH = 340
@@ -40,6 +41,8 @@ class MarkCard(Panel):
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setFixedWidth(_WIDTH)
         self.mark, self._context = mark, context
+        self.phrases: PhrasesPanel | None = None
+        self._anchor = QRect()
         describe = {ENTITIES: self._entity, COMMAS: self._comma}.get(mark.layer, self._topic)
         title, parts = describe()
         close = button(
@@ -50,17 +53,27 @@ class MarkCard(Panel):
         self.setLayout(column(heading, *parts, *ending, margins=(14, 8, 14, 14)))
 
     def show_beside(self, anchor: QRect) -> None:
-        """Under the anchor, or above it where there is no room."""
-        parent = self.parentWidget()
+        """Under the anchor, or above it where there is more room."""
+        parent, self._anchor = self.parentWidget(), anchor
         assert parent
         self.show()
-        self.resize(_WIDTH, max(self.heightForWidth(_WIDTH), self.minimumSizeHint().height()))
+        below, above = parent.height() - anchor.bottom() - 10, anchor.top() - 20
+        if self.phrases:
+            self.phrases.fit(max(below, above) - self._height() + self.phrases.drawn_height)
+        height = self._height()
+        self.resize(_WIDTH, height)
         x = max(4, min(anchor.left() - 14, parent.width() - _WIDTH - 4))
-        fits = anchor.bottom() + 10 + self.height() <= parent.height()
-        self.move(
-            QPoint(x, anchor.bottom() + 10 if fits else max(0, anchor.top() - 20 - self.height()))
-        )
+        top = anchor.bottom() + 10 if height <= below else above - height
+        self.move(QPoint(x, max(0, top)))
         self.raise_()
+
+    def _height(self) -> int:
+        if layout := self.layout():
+            layout.invalidate()
+        return max(self.heightForWidth(_WIDTH), self.minimumSizeHint().height())
+
+    def _grow(self) -> None:
+        self.show_beside(self._anchor)
 
     def take_focus(self) -> None:
         """For someone at the keyboard: Enter accepts, or gives the label that the arrows reach."""
@@ -108,11 +121,14 @@ class MarkCard(Panel):
         return text, [standing, choices, self._edges()]
 
     def _comma(self) -> tuple[str, list[Part]]:
-        reason = COMMA_REASONS.get(self.mark.label or "")
+        reason = comma_reason(self.mark)
+        self.phrases = PhrasesPanel(self._context, self.mark)
+        self.phrases.resized.connect(self._grow)
         title = tr("Add a comma") if self.mark.value else tr("Remove this comma")
         return title, [
-            *([label(tr(reason), wrap=True)] if reason else []),
-            label(self._standing(), "muted"),
+            *([label(reason, wrap=True)] if reason else []),
+            row(label(self._standing(), "muted", wrap=True), self.phrases.switch),
+            self.phrases,
         ]
 
     def _topic(self) -> tuple[str, list[Part]]:

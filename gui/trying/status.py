@@ -1,6 +1,8 @@
 """A tool's state in words."""
 
+from core.errors import Message
 from core.tools.live import Trouble
+from core.tools.trying import SMALL
 from gui.context import Context
 from gui.language import say, tr
 
@@ -9,8 +11,16 @@ def explain(context: Context, *tools: str) -> str:
     """Why these tools' results are missing or partial; nothing when all is well."""
     states = [context.analyser.states[tool] for tool in tools]
     lines = [_cause(context, trouble) for state in states for trouble in state.troubles]
-    lines += [say(remark) for state in states for remark in state.remarks]
-    return " ".join(dict.fromkeys(lines))
+    lines += [_remark(remark) for state in states for remark in state.remarks]
+    return " ".join(dict.fromkeys(filter(None, lines)))
+
+
+def _remark(remark: Message) -> str:
+    """The card names a stand-in, and the banner offers better. Only a damaged model is news."""
+    cause = remark.values.get("cause")
+    if remark.values.get("model") in SMALL.values() and isinstance(cause, Message):
+        return say(cause) if "model" in cause.values else ""
+    return say(remark)
 
 
 def _cause(context: Context, trouble: Trouble) -> str:

@@ -7,7 +7,6 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from core.documents import COMMAS, ENTITIES, Mark, Status
-from core.errors import phrase
 from core.store import edits
 from core.text.commas import COMMAS as COMMA_CHARACTERS
 from core.text.commas import corrected, japanese_comma
@@ -15,17 +14,12 @@ from core.text.languages import LANGUAGES, language_name
 from core.text.words import word_at
 from gui.context import Context
 from gui.editor.editor import Editor
-from gui.labels import entity_look
+from gui.labels import entity_look, model_title
 from gui.language import say, tr
+from gui.trying.comma_slider import CommaSlider
 from gui.trying.status import explain
 from gui.trying.welcome import Welcome, sample
-from gui.widgets import STRETCH, Panel, button, choice, column, label, row, show_text
-
-_LEVELS = {
-    "sure": phrase("Only sure ones"),
-    "balanced": phrase("Likely ones"),
-    "all": phrase("All possible"),
-}
+from gui.widgets import STRETCH, Panel, button, choice, column, label, plain_tip, row, show_text
 
 
 class TextCard(Panel):
@@ -44,10 +38,9 @@ class TextCard(Panel):
         self.language.addItem("", "")
         for lang, name in LANGUAGES.items():
             self.language.addItem(tr(name), lang)
-        self.level = choice(tr("Which commas to suggest"), context.analyser.set_level)
-        for level, name in _LEVELS.items():
-            self.level.addItem(tr(name), level)
+        self.slider = CommaSlider(context.analyser.set_step)
         self.counts = {ENTITIES: label(kind="muted"), COMMAS: label(kind="muted")}
+        self.models = {layer: label(kind="small") for layer in self.counts}
         self.accept_all = {
             layer: button(tr("Accept all"), partial(self._accept_all, layer), "link")
             for layer in self.counts
@@ -57,7 +50,7 @@ class TextCard(Panel):
         )
         self.remark = label(kind="muted", wrap=True)
 
-        def line(title: str, layer: str, last: QWidget) -> QWidget:
+        def line(title: str, layer: str) -> QWidget:
             made = QWidget()
             made.setLayout(
                 row(
@@ -65,7 +58,7 @@ class TextCard(Panel):
                     self.counts[layer],
                     self.accept_all[layer],
                     STRETCH,
-                    last,
+                    self.models[layer],
                 )
             )
             return made
@@ -73,14 +66,12 @@ class TextCard(Panel):
         self._footer = QWidget()
         self._footer.setLayout(
             column(
+                label(tr("Click a mark, or select words to add one"), "small"),
                 Panel("rule"),
                 self.remark,
-                line(
-                    tr("Names"),
-                    ENTITIES,
-                    label(tr("Click a mark, or select words to add one"), "small"),
-                ),
-                line(tr("Commas"), COMMAS, self.level),
+                line(tr("Names"), ENTITIES),
+                line(tr("Commas"), COMMAS),
+                row(*self.slider.with_ends(), STRETCH),
                 spacing=6,
                 margins=(12, 0, 12, 0),
             )
@@ -143,7 +134,7 @@ class TextCard(Panel):
         if self.language.findData(document.lang or "") < 0:
             self.language.addItem(say(language_name(document.lang or "")), document.lang)
         self.language.setCurrentIndex(self.language.findData(document.lang or ""))
-        self.level.setCurrentIndex(self.level.findData(analyser.level))
+        self.slider.show_step(analyser.step, len(self._waiting(COMMAS)))
         show_text(self.remark, explain(self._context, ENTITIES, COMMAS))
         for layer, count in self.counts.items():
             waiting, accepted = len(self._waiting(layer)), len(document.annotations(layer))
@@ -155,6 +146,14 @@ class TextCard(Panel):
             )
             count.setText(" · ".join(parts) or nothing)
             self.accept_all[layer].setVisible(bool(waiting))
+            self._show_model(layer)
+
+    def _show_model(self, layer: str) -> None:
+        """A text from an older project says only on its marks what read it."""
+        used = self._context.analyser.in_use.get(layer)
+        name = used.model if used else next((m.model or "" for m in self._waiting(layer)), "")
+        self.models[layer].setText(model_title(name))
+        self.models[layer].setToolTip(plain_tip(name) if name else "")
 
     def _open_menu(self, point: QPoint) -> None:
         editor, text = self.editor, self._session.document.text

@@ -14,6 +14,7 @@ from core.runtime.catalogue import EMBEDDER, ENCODER, T5_SMALL
 PARTS = (
     *("entities", "commas", "quality", "translation", "window", "commands"),
     *("projects", "annotating", "learning", "retraining", "confidence", "parsers"),
+    "house_style",
 )
 
 

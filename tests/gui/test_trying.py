@@ -150,7 +150,8 @@ def test_a_download_shows_progress_and_then_its_results(user, hub, marian):
 
 
 def test_the_first_run_asks_before_downloading_and_survives_no_network(newcomer, hub):
-    assert "Names, commas and translation quality (1,130 MB) · Topics (485 MB)" in newcomer.reads()
+    assert "Names and commas work already" in newcomer.reads()
+    assert "and checks on translations (1,130 MB) · Topics (485 MB)" in newcomer.reads()
     assert hub.requests == []
     hub.is_offline = True
     newcomer.press("Download 1,615 MB")
