@@ -17,8 +17,9 @@ from core.tools.engine import Engine
 from core.tools.markers import ENTITY_METHODS, entity_marker
 from core.tools.running import Task
 
-BEST = {methods[0].tool: methods[0].shipped_name for methods in (ENTITY_METHODS, COMMA_METHODS)}
-SMALL = {methods[0].tool: methods[-1].shipped_name for methods in (ENTITY_METHODS, COMMA_METHODS)}
+_SHIPPED = [method for method in (*ENTITY_METHODS, *COMMA_METHODS) if method.shipped]
+BEST = {method.tool: method.shipped_name for method in _SHIPPED if method.needs}
+SMALL = {method.tool: method.shipped_name for method in _SHIPPED if not method.needs}
 
 
 @dataclass(frozen=True)
