@@ -76,7 +76,7 @@ class CurveChart(_LineChart):
         ticks = range(0, rounds + 1, -(-rounds // _MOST_TICKS))
         self._plot.getAxis("bottom").setTicks([[(at, str(at)) for at in ticks]])
         if not self._is_share:
-            top = max(values, default=0) or 1
-            self._plot.setYRange(0, top)
-            marks = [(top * n / 4, f"{top * n / 4:.2g}") for n in range(5)]
-            self._plot.getAxis("left").setTicks([marks])
+            top = max([0, *values]) or 1
+            step = float(f"{top / 4:.1g}")
+            self._plot.setYRange(min([0, *values]), top)
+            self._plot.getAxis("left").setTicks([[(n * step, f"{n * step:.3g}") for n in range(7)]])

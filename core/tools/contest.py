@@ -33,7 +33,11 @@ MOST_COMPARED = 200_000  # characters
 _LONGEST_QUESTION = 5000
 _CONTEXT = 40
 _ONE_IN = 4  # texts is kept from the model that learns as people annotate
-_WARM_UP = ("Good morning to you.", "雨の朝です。")
+# Each has a name and lacks a comma, so that whatever a model loads to deal with those is loaded.
+_WARM_UP = (
+    "However when the rain stopped Ann bought apples pears and plums in Paris.",
+    "しかし雨が降ったので東京の試合は中止になり田中さんは家に帰った。",
+)
 
 
 @dataclass(frozen=True)
@@ -275,8 +279,7 @@ def _answer(
     found: list[list[Mark]] = []
     engine.report(Progress(title, 0, sum(sizes)))
     with _using(engine, tool, model) as own:
-        is_japanese = {not each.text.isascii() for each in asked}
-        samples = [Document(_WARM_UP[each], meta=asked[0].meta) for each in is_japanese]
+        samples = [Document(text, meta=asked[0].meta) for text in _WARM_UP]
         list(run_tasks(own, tasks, samples, stop))
         started = time.perf_counter()
         for results in run_tasks(own, tasks, asked, stop):

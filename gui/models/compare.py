@@ -18,6 +18,7 @@ from gui.models import words
 from gui.models.parts import Going, Needs, Source, narrow
 from gui.models.results import Results
 from gui.widgets import (
+    STRETCH,
     button,
     choice,
     column,
@@ -58,7 +59,7 @@ class CompareView(QScrollArea):
         self.seen.setChecked(self._comparer.with_seen)
         self.going, self.trouble = Going(self._comparer), label(kind="trouble", wrap=True)
         self.results = Results(context)
-        end = column(row(self.seen, self.start, spacing=14), None)
+        end = column(row(STRETCH, self.start), self.seen, STRETCH, spacing=6)
         below = stretching(row(self.source, end), self.source)
         top = card("", grid, below, self.needs, self.going, self.trouble)
         self.setWidget(holding(stretching(column(top, self.results, spacing=10), self.results)))

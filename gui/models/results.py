@@ -52,7 +52,7 @@ class Results(QWidget):
         self.totals = [(label(kind="title"), label(wrap=True), label(kind="small")) for _ in _SIDES]
         sides = (column(*each, spacing=0) for each in self.totals)
         summary = holding(column(*sides, STRETCH, spacing=10))
-        summary.setFixedWidth(300)
+        summary.setFixedWidth(260)
         self.scores: Table[_Line] = Table(tr("Scores"), self._score_columns())
         self.remarks = label(kind="muted", wrap=True)
         self.who = choice(tr("Which model is wrong"), lambda _value: self._filter())
@@ -118,13 +118,13 @@ class Results(QWidget):
     def _score_columns(self) -> list[Column[_Line]]:
         def pair(measure: str, line: _Line) -> str:
             shares = (each.report()[measure] for each in line[1])
-            return "    ".join(f"{side} {n:.0%}" for side, n in zip(_SIDES, shares, strict=True))
+            return "   ".join(f"{side} {n:.0%}" for side, n in zip(_SIDES, shares, strict=True))
 
         return [
             Column(tr("Label"), lambda line: line[0]),
-            Column(tr("Examples"), lambda line: f"{line[1][0].gold:,}", 84, _RIGHT),
+            Column(tr("Examples"), lambda line: f"{line[1][0].gold:,}", 76, _RIGHT),
             *(
-                Column(translated(title), partial(pair, measure), 156, _MIDDLE)
+                Column(translated(title), partial(pair, measure), 140, _MIDDLE)
                 for measure, title in _MEASURES.items()
             ),
         ]

@@ -1,6 +1,7 @@
 """Training each kind of model, and comparing two."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -39,14 +40,16 @@ def test_a_house_style_from_one_long_file_is_compared_on_what_it_has_not_seen(fu
     Path("new.txt").write_text(NEW_IN_HOUSE_STYLE + " Well, it rained.")
     (compared,) = fusen("compare commas new.txt --model style --model encoder")
     (scores,) = fusen("evaluate commas new.txt --model style")
-    assert {key: compared["models"][0][key] for key in scores} == pytest.approx(scores)
+    for key in ("precision", "recall", "f1", "gold"):
+        assert compared["models"][0][key] == scores[key]
 
 
 def test_the_learned_model_is_compared_as_a_copy_that_has_not_seen_the_texts(fusen, project):
     # Only a model that has seen a text can know which of its two words is marked.
     words = [a + b + c for a in "bdgk" for b in "aeiou" for c in ("mp", "lt", "sk", "nd")]
+    random.Random(0).shuffle(words)
     pairs = enumerate(zip(words[::2], words[1::2], strict=True))
-    texts = [f"[{a}] or {b}." if hash((n, 7)) % 2 else f"{b} or [{a}]." for n, (a, b) in pairs]
+    texts = [f"[{a}] or {b}." if n % 2 else f"{b} or [{a}]." for n, (a, b) in pairs]
     add_documents(project, map(marked, texts))
     fusen("train entities work.fusen")
     line = "compare entities work.fusen --model learned --model fusen-entities"
@@ -56,15 +59,16 @@ def test_the_learned_model_is_compared_as_a_copy_that_has_not_seen_the_texts(fus
     assert any("a copy" in each for each in fair["remarks"])
 
 
-def test_a_model_trained_into_a_project_is_in_use_and_keeps_its_curve(fusen, project):
+@pytest.mark.parametrize("method", ["charner", "cw"])
+def test_a_model_trained_into_a_project_is_in_use_and_keeps_its_curve(fusen, project, method):
     add_documents(project, map(marked, FRUIT_TEXTS))
-    fusen("train entities work.fusen --model charner --fresh --epochs 2")
+    fusen(f"train entities work.fusen --model {method} --fresh --epochs 2")
     config = project.model_config("entities")
-    assert config == project.model_config("entities/charner")
+    assert config == project.model_config(f"entities/{method}")
     assert [at for at, _ in config["record"]["curve"]["score"]] == [1, 2]
-    (compared,) = fusen("compare entities work.fusen --model in-use --model fusen-entities")
+    (compared,) = fusen("compare entities work.fusen --model in-use --model fusen-charner")
     assert compared["texts"] + config["trained"]["texts"] == len(FRUIT_TEXTS)
-    assert [each["model"] for each in compared["models"]] == ["charner", "fusen-entities"]
+    assert [each["model"] for each in compared["models"]] == [method, "fusen-charner"]
     assert {each["models"][1]["verdict"] for each in compared["errors"]} >= {"missed"}
 
 
@@ -91,7 +95,9 @@ def test_with_no_network_the_small_models_are_used_and_named(fusen, hub, tmp_pat
     assert {mark["model"] for mark in record["annotations"]} == {"fusen-charner", "fusen-maxent"}
     assert "fusen-charner" in fusen.said
     assert "fusen-maxent" in fusen.said
-    assert len(hub.requests) == 1
+    asked = len(hub.requests)
+    fusen("run entities in.txt")
+    assert len(hub.requests) == 2 * asked  # so the second tool did not wait for the hub again
 
 
 @pytest.mark.parametrize(
