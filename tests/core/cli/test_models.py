@@ -95,9 +95,7 @@ def test_with_no_network_the_small_models_are_used_and_named(fusen, hub, tmp_pat
     assert {mark["model"] for mark in record["annotations"]} == {"fusen-charner", "fusen-maxent"}
     assert "fusen-charner" in fusen.said
     assert "fusen-maxent" in fusen.said
-    asked = len(hub.requests)
-    fusen("run entities in.txt")
-    assert len(hub.requests) == 2 * asked  # so the second tool did not wait for the hub again
+    assert sum("/resolve/" in path for _, path, _ in hub.requests) == 1  # not once for each tool
 
 
 @pytest.mark.parametrize(
