@@ -123,7 +123,8 @@ class Analyser(QObject):
 
     def warm_up(self) -> None:
         tasks = [self._task(tool) for tool in _SLOTS]
-        self.jobs.start("warm up", partial(live.warm_up, tasks), rank=len(_JOBS))
+        job = partial(trying.warm_up, tasks, self._preferences.language == "en")
+        self.jobs.start("warm up", job, rank=len(_JOBS))
 
     def retry(self) -> None:
         """Run whatever has not finished, as after a download."""

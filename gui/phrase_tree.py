@@ -103,8 +103,8 @@ class PhraseTree(QWidget):
     ) -> None:
         head, theme = self.heads[number], self._theme
         way = 1 if head > number else -1
-        # It leaves on the head's side of the line's middle and arrives on its own, so none merge.
-        start, end = (number + 0.5) * ROW + 4 * way, (head + 0.5) * ROW - 4 * way
+        # It leaves from the middle of a line and arrives off the middle, so the two never merge.
+        start, end = (number + 0.5) * ROW, (head + 0.5) * ROW - 6 * way
         x, bend = left - _STUB - self._lanes[number] * lane, 5
         path = QPainterPath(QPointF(left, start))
         path.lineTo(x + bend, start)
@@ -126,7 +126,9 @@ class PhraseTree(QWidget):
         text = self.phrases[number]
         parts = [text[: pause.after], text[pause.after :]] if pause else [text]
         parts = [" ".join(part.split()) for part in parts if part]
-        room = (self.width() - left - 2 - (_SIGN + 6) * bool(pause)) / max(len(parts), 1) - 2 * _PAD
+        room = (self.width() - left - 2 - (2 * _SIGN + 6) * bool(pause)) / max(
+            len(parts), 1
+        ) - 2 * _PAD
         for index, part in enumerate(parts):
             shown = metrics.elidedText(part, Qt.TextElideMode.ElideMiddle, int(room))
             box = QRectF(
@@ -142,7 +144,7 @@ class PhraseTree(QWidget):
             left = box.right() + 3
             if pause and not index:
                 self._paint_sign(painter, pause, QRectF(left, box.top(), _SIGN, box.height()))
-                left += _SIGN + 3
+                left += _SIGN * (1 if pause.is_wanted else 2) + 3
 
     def _paint_sign(self, painter: QPainter, pause: Pause, box: QRectF) -> None:
         theme = self._theme
@@ -154,9 +156,8 @@ class PhraseTree(QWidget):
         sign.translate(box.center() - sign.boundingRect().center())
         painter.fillPath(sign, QColor(theme.on_accent))
         if not pause.is_wanted:
-            painter.setPen(QPen(QColor(theme.on_accent), 1.2))
-            inner = box.adjusted(3, 4, -3, -4)
-            painter.drawLine(inner.bottomLeft(), inner.topRight())
+            painter.setPen(QColor(colour))
+            painter.drawText(box.translated(_SIGN, 0), Qt.AlignmentFlag.AlignCenter, "×")
 
 
 def _paint_box(painter: QPainter, box: QRectF, text: str, fill: QColor | str, ink: str) -> None:

@@ -41,6 +41,15 @@ class Diagram:
     place: tuple[int, int]  # of the comma: in which phrase, and after how many characters
 
 
+def warm_up(tasks: Sequence[Task], expects_english: bool, engine: Engine) -> Iterator[None]:
+    """The English parser takes seconds to load, which the first comma's reason would wait for."""
+    yield from live.warm_up(tasks, engine)
+    if expects_english:
+        from core.text.english import english_trees
+
+        english_trees(["Good morning."])
+
+
 def analyse(
     document: Document, tasks: Sequence[Task], step: int, project: Path | None, engine: Engine
 ) -> Iterator[InUse | list[live.Found]]:

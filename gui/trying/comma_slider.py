@@ -16,8 +16,7 @@ class CommaSlider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self.setRange(0, STEPS)
         self.setPageStep(STEPS // 3)
-        self.setMinimumWidth(90)
-        self.setFixedHeight(22)
+        self.setFixedSize(170, 22)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the caret in the text
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName(tr("Which commas to suggest"))

@@ -127,7 +127,7 @@ class MarkCard(Panel):
         title = tr("Add a comma") if self.mark.value else tr("Remove this comma")
         return title, [
             *([label(reason, wrap=True)] if reason else []),
-            row(label(self._standing(), "muted", wrap=True), self.phrases.switch),
+            row(label(self._standing(), "muted"), STRETCH, self.phrases.switch),
             self.phrases,
         ]
 

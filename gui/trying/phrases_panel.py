@@ -28,7 +28,8 @@ class PhrasesPanel(QWidget):
         self._area.setFocusPolicy(self.switch.focusPolicy())  # for the keys to scroll it
         self._area.hide()
         self._caption = label(tr("Reading…"), "small", wrap=True)
-        self.setLayout(column(self._area, self._caption, spacing=4))
+        self._column = column(self._area, self._caption, spacing=6)
+        self.setLayout(self._column)
         self._is_open = bool(context.preferences.get("phrases"))
         self._show()
 
@@ -39,10 +40,16 @@ class PhrasesPanel(QWidget):
     def fit(self, room: int) -> None:
         """A long sentence scrolls, and starts at its comma."""
         height = min(self.tree.minimumHeight(), max(_HEIGHTS[0], min(room, _HEIGHTS[1])))
-        self._area.setFixedHeight(height)
+        self._set_height(height)
         bar = self._area.verticalScrollBar()
         bar.setMaximum(self.tree.minimumHeight() - height)
         bar.setValue(self.tree.pause_height - height // 2)
+
+    def _set_height(self, height: int) -> None:
+        """The card measures itself at once, and Qt would not tell it until the next turn."""
+        self._area.setFixedHeight(height)
+        self._column.invalidate()
+        self.updateGeometry()
 
     def _toggle(self) -> None:
         self._is_open = not self._is_open
@@ -65,12 +72,12 @@ class PhrasesPanel(QWidget):
             pause = Pause(*event.place, sign[:1], is_wanted=bool(comma.value))
             self.tree.show_phrases(event.phrases, event.heads, pause)
             self._caption.setText(tr("Each arrow leads from a phrase to the one it goes with."))
-            self._area.setFixedHeight(_HEIGHTS[0])
             self._area.show()
+            self._set_height(_HEIGHTS[0])
         elif isinstance(event, Ended) and event.failure:
             self._caption.setText(say(event.failure))
+            self._set_height(0)
         else:
             return
-        self.updateGeometry()
         if self.isVisible():
             self.resized.emit()

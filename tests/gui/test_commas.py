@@ -71,6 +71,7 @@ def test_the_card_says_why_and_shows_the_phrases(newcomer):
     assert tree.pause == (1, len("降っていたが"), "、", True)
     assert "“降っていたが” goes with “行われた。”" in tree.accessibleDescription()
     assert user.page.rect().contains(user.page.card.geometry())
+    assert tree.visibleRegion().boundingRect().height() == tree.minimumHeight()
 
     user.keys("Escape")
     user.click(removing)
@@ -85,6 +86,7 @@ def test_the_slider_needs_no_model_and_what_it_hides_goes_nowhere(newcomer, tmp_
     user.paste(LONG)
     user.settle()
     sure = {mark.span for mark in user.marks("commas")}
+    slide(user, Qt.Key.Key_PageUp)
     likely, every = slide(user, Qt.Key.Key_PageUp), slide(user, Qt.Key.Key_End)
     assert set() < sure < likely < every
     assert not user.window.analyser.is_busy
