@@ -162,7 +162,7 @@ def _doubts(engine, crf, lessons, sentences, way):
     return [-confidence(model, *each, Measure.DRAWS, 0.003).min() for each in paths]
 
 
-def queues(engine, name, texts, exam):
+def queues(engine, name, texts, exam, ways=("random", "CRF", "CW", "both")):
     """F1 of the layer's model after 100 texts, chosen 20 at a time in each way."""
     layer = layer_of(texts)
 
@@ -181,7 +181,7 @@ def queues(engine, name, texts, exam):
         find = learned_marker(engine, learned(engine, layer, done)[0]).find
         return f1(exam, in_sentences(find, exam))
 
-    for way in ("random", "CRF", "CW", "both"):
+    for way in ways:
         score = mean(annotate(way, seed) for seed in range(_RUNS))
         yield row(f"F1 after {_ROUND * _ROUNDS} texts, queue by {way}", name, percent(score))
 

@@ -56,14 +56,16 @@ def test_likely_mistakes_are_checked_fixed_dismissed_and_opened(opening):
     user.press("Cancel")
     assert "cancelled" in user.reads()
     user.press("Check again")
+    user.press("Dark")  # The view is built again while the check runs.
+    QTest.qWait(100)
     table = user.view.table
     user.wait_until(lambda: table.items)
     found, before = list(table.items), user.said()
-    QTest.mouseDClick(table.viewport(), LEFT, NO_KEYS, click(user, 0, 6))
+    QTest.mouseDClick(table.viewport(), LEFT, NO_KEYS, click(user, 0, 5))
     assert (table.items, user.said() != before) == (found[1:], True)
     user.keys("Ctrl+Z")
     assert (table.items, user.said()) == (found, before)
-    click(user, 1, 7)
+    click(user, 1, 6)
     user.keys("Del")
     assert (table.items, user.said()) == ([found[0], *found[3:]], before)
     user.keys("Space")

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QProgressBar
 
 from core.documents import Kind, Mark
-from core.errors import Progress, phrase
+from core.errors import Progress
 from core.metrics.mistakes import Verdict
 from core.runtime.worker import Ended
 from core.scheme import Layer
@@ -20,47 +20,44 @@ from gui.annotating.views.base import View, card
 from gui.context import Context
 from gui.language import say, tr
 from gui.tables import Column, Table
-from gui.widgets import button, column, row, stretching
+from gui.widgets import button, column, plain_tip, row, stretching
 
-_SLOT = "mistakes"
 _RANK = 1  # after pre-marking, and in turn with training
 _MOST_SHOWN = 100  # the next ones move up as these are settled
-_FIX, _DISMISS = 6, 7  # columns
-_KINDS = {
-    Verdict.MISSED: phrase("Missed"),
-    Verdict.EXTRA: phrase("Not needed"),
-    Verdict.WRONG_LABEL: phrase("Wrong label"),
-    Verdict.WRONG_EDGES: phrase("Wrong edges"),
-}
+_FIX, _DISMISS = 5, 6  # columns
 
 
 class MistakesView(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._jobs = context.analyser.jobs
+        # A change of theme builds another view before this one goes, and takes its job along.
+        self._slot = f"mistakes {id(self)}"
         self._subject: object = None  # whose work was checked, or is being
         self._checked: Checked | None = None
-        accent, muted = QColor(context.theme.accent), QColor(context.theme.muted)
+        accent = QColor(context.theme.accent)
         right, middle = Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter
         columns: list[Column[Mistake]] = [
-            Column(tr("Problem"), lambda m: tr(_KINDS[m.kind]), 110, colour=lambda _: muted),
             Column(tr("Before"), lambda m: m.context[0], align=right, shows_end=True),
-            Column(tr("Words"), lambda m: m.words(m.span), 170, middle, is_bold=True),
+            Column(tr("Words"), lambda m: m.words(m.span), 160, middle, is_bold=True),
             Column(tr("After"), lambda m: m.context[1]),
-            Column(tr("Marked as"), lambda m: _said(m, m.marked), 160),
-            Column(tr("Should probably be"), lambda m: _said(m, m.proposed), 160, is_bold=True),
+            Column(tr("Marked as"), lambda m: _said(m, m.marked)),
+            Column(tr("Should probably be"), lambda m: _said(m, m.proposed), is_bold=True),
             Column("", lambda _: tr("Fix"), 56, middle, colour=lambda _: accent, is_bold=True),
             Column("", lambda _: tr("Dismiss"), 84, middle, colour=lambda _: accent),
         ]
         self.table = Table(tr("Likely mistakes"), columns, opened=self._open)
         self.table.doubleClicked.disconnect()  # The first click has acted already.
         self.table.clicked.connect(self._click)
+        self.table.setMouseTracking(True)
+        self.table.entered.connect(self._explain)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         for key, edit in (("Space", mistakes.fix), ("Del", mistakes.dismiss)):
             shortcut = QShortcut(QKeySequence(key), self.table, autoRepeat=False)
             shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
             shortcut.activated.connect(partial(self._settle, edit))
         self.bar = QProgressBar(textVisible=False)
+        self.bar.setProperty("kind", "wide")
         self.bar.setFixedWidth(180)
         self.again = button(tr("Check again"), self._check)
         self.cancel = button(tr("Cancel"), self._cancel)
@@ -69,7 +66,7 @@ class MistakesView(View):
         self.setLayout(column(card(title, stretching(top, self.status), self.table)))
         self.setFocusProxy(self.table)
         context.session.releasing.connect(self._forget)
-        self.destroyed.connect(partial(self._jobs.cancel, _SLOT))
+        self.destroyed.connect(partial(self._jobs.cancel, self._slot))
         self._show_running()
 
     @property
@@ -109,24 +106,25 @@ class MistakesView(View):
         if layer := self._layer:
             seat = Seat.at(self._desk.project)
             self._subject = seat, layer.name
-            self._jobs.start(_SLOT, partial(mistakes.job, seat, layer.name), self._hear, _RANK)
+            self._jobs.start(self._slot, partial(mistakes.job, seat, layer.name), self._hear, _RANK)
             self.status.setText(tr("Working…"))
             self.bar.setRange(0, 0)
             self._show_running()
 
     def _cancel(self) -> None:
-        self._jobs.cancel(_SLOT)
+        self._jobs.cancel(self._slot)
         self.status.setText(tr("The check was cancelled."))
         self._show_running()
 
     def _forget(self) -> None:
-        self._jobs.cancel(_SLOT)
+        self._jobs.cancel(self._slot)
         self._subject = self._checked = None
+        self.table.setToolTip("")
         self.table.fill([])
         self._show_running()
 
     def _show_running(self) -> None:
-        is_running = self._jobs.is_running(_SLOT)
+        is_running = self._jobs.is_running(self._slot)
         self.bar.setVisible(is_running)
         self.cancel.setVisible(is_running)
         self.again.setVisible(not is_running)
@@ -149,6 +147,12 @@ class MistakesView(View):
             said.append(tr("Only the newest work was checked."))
         self.status.setText(" ".join(said))
 
+    def _explain(self, index: QModelIndex) -> None:
+        """A cell may be too narrow for what Fix would do."""
+        mistake = self.table.items[index.row()]
+        change = f"{_said(mistake, mistake.marked)} → {_said(mistake, mistake.proposed)}"
+        self.table.setToolTip(plain_tip(change))
+
     def _click(self, index: QModelIndex) -> None:
         if edit := {_FIX: mistakes.fix, _DISMISS: mistakes.dismiss}.get(index.column()):
             self._settle(edit)
@@ -169,6 +173,15 @@ class MistakesView(View):
 
 
 def _said(mistake: Mistake, marks: tuple[Mark, ...]) -> str:
-    if mistake.kind is Verdict.WRONG_EDGES:
-        return " + ".join(f"{mistake.words(mark.span)} ({mark.label})" for mark in marks)
-    return marks[0].label or "" if marks else tr("no mark")
+    """Only what differs between the two sides: the words, the labels, or both."""
+    if not marks:
+        return tr("no mark")
+    if mistake.kind is not Verdict.WRONG_EDGES:
+        return marks[0].label or ""
+    is_one_label = len({mark.label for mark in mistake.marked + mistake.proposed}) == 1
+    return " + ".join(
+        f"[{mistake.words(mark.span)}]"
+        if is_one_label
+        else f"{mark.label} [{mistake.words(mark.span)}]"
+        for mark in marks
+    )

@@ -13,7 +13,7 @@ from core.store.touched import Place, touched
 from core.text.offsets import Splice
 from core.tools import instant, teaching
 from core.tools.engine import Engine
-from core.tools.markers import LEARNED, entity_marker
+from core.tools.markers import CHARNER, LEARNED, entity_marker
 from tests.core.tools.lessons import FRUIT_TEXTS, Work, marked
 
 
@@ -32,6 +32,21 @@ def trained(work):
 def test_with_nothing_downloaded_it_learns_from_spelling(trained):
     assert trained.project.model_config(ENTITIES)["reader"] == "spelling"
     assert trained.found("She sold quinces today.") == ["quinces"]
+
+
+def test_with_nothing_downloaded_names_are_found_before_and_after_a_little_work(work):
+    work.define("PER", "LOC")
+    text = "President Barack Obama flew to London."
+    (number,) = work.add(text)
+    first, second = work.pending(number)
+    assert (first.model, work.found(text)) == (CHARNER.shipped_name, ["Barack Obama", "London"])
+    work.decide(edits.reject, number, second)
+    assert work.found(text) == ["Barack Obama"]
+    assert work.pending(number)[0].score == first.score
+    work.recent.clear()
+    work.retrain()
+    assert work.project.model_config(ENTITIES)["reader"] == "letters"
+    assert [(m.model, m.span) for m in work.pending(*work.add(text))] == [(LEARNED, first.span)]
 
 
 @pytest.mark.parametrize("is_trained", [False, True])
