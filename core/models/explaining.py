@@ -13,11 +13,13 @@ from core.text.syntax import Tree
 from core.text.usages import reason_for
 
 _LIKELY = 0.5
+_CROWDED = 12  # changes in a sentence; more are parsed all together, or time would grow as a cube
 
 
 def as_changed(text: str, change: Mark, proposed: Sequence[Mark]) -> tuple[str, int]:
     """The sentence with this change and the likely ones, as it parses best, and the place."""
-    others = [m for m in proposed if (m.score or 0) >= _LIKELY and m.span != change.span]
+    least = _LIKELY if len(proposed) <= _CROWDED else 0
+    others = [m for m in proposed if (m.score or 0) >= least and m.span != change.span]
     growth = sum(1 if mark.value else -1 for mark in others if mark.span < change.span)
     return corrected(text, [change, *others]), change.span[0] + growth
 

@@ -88,9 +88,11 @@ def _after_clause_or_subject(tree: Tree, number: int, own: Bunsetsu) -> Reason |
 
 def _after_noun(tree: Tree, number: int, own: Bunsetsu) -> Reason:
     whole, head = _whole(tree, number), tree.phrases[number].head
-    is_bare, is_parallel = not own.ending and not own.is_predicate, _is_parallel(tree, number)
+    is_bare, partner = not own.ending and not own.is_predicate, _head(tree, number)
+    is_unlike = own.content.tag.startswith("名詞") and partner.content.tag.startswith("動詞")
+    is_parallel = _is_parallel(tree, number) and not is_unlike
     is_governing = any(_role(tree, each) in _CASES for each in tree.children[number])
-    if is_bare and is_governing and (not is_parallel or _head(tree, number).is_predicate):
+    if is_bare and is_governing and (not is_parallel or partner.is_predicate):
         return Reason("clause ends", whole)  # A noun stands for its verb, as in 計画を発表.
     is_adverbial = "副詞" in own.content.tag or _JOINING_NOUNS.fullmatch(own.stem)
     if is_bare and is_adverbial and not is_parallel:

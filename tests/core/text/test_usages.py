@@ -117,6 +117,11 @@ def test_a_change_is_parsed_among_the_likely_ones():
     assert as_changed("あ、いうえ", changes[2], changes) == ("あいう、え", 3)
 
 
+def test_a_sentence_crowded_with_changes_is_parsed_once():
+    changes = [Mark("commas", at, at, value="、", score=0.2) for at in range(1, 100)]
+    assert len({as_changed("あ" * 100, change, changes)[0] for change in changes}) == 1
+
+
 @pytest.mark.parametrize("why", [None, "items", [], ["no such rule"], [{}], 3])
 def test_a_reason_from_a_file_may_be_anything(why):
     assert reason_of(Mark("commas", 0, 0, details={"why": why})) is None
