@@ -55,13 +55,21 @@ benchmark: setup
 	build/label-studio/bin/pip install --quiet 'label-studio==1.23.*'
 	$(BIN)/python -m tests.benchmarks $(DATA)
 
-weights: weights-entities weights-commas weights-quality weights-english
+weights: weights-entities weights-charner weights-commas weights-quality weights-english \
+	weights-japanese weights-maxent
 
 weights-entities: TRAINING := --epochs 4
 weights-%: setup
 	[ -f build/data/$*-dev.jsonl ] || $(BIN)/python -m tests.benchmarks.training_data $(DATA) build/data $*
 	$(BIN)/fusen train $* build/data/$*-train.jsonl --dev build/data/$*-dev.jsonl \
 		--work build/work/$* --out resources/weights/$* --fresh $(TRAINING)
+	rm resources/weights/$*/training.json
+
+weights-charner: setup
+	[ -f build/data/entities-dev.jsonl ] || $(BIN)/python -m tests.benchmarks.training_data $(DATA) build/data entities
+	$(BIN)/fusen train entities build/data/entities-train.jsonl --dev build/data/entities-dev.jsonl \
+		--model charner --work build/work/charner --out resources/weights/charner --fresh --epochs 5
+	rm resources/weights/charner/training.json
 
 weights-english: setup
 	$(BIN)/python -m tests.benchmarks.english_grammar $(DATA)

@@ -63,13 +63,19 @@ def _changes(units: Units, lang: str, chances: np.ndarray) -> Iterator[Mark]:
 Lessons = list[tuple[Units, Spoiled]]
 
 
-def train(encoder: Encoder, corpus: Sequence[Document], dev: Sequence[Document], run: Run) -> Head:
+def train(
+    encoder: Encoder, corpus: Sequence[Document], dev: Sequence[Document], run: Run
+) -> CommaHead:
+    rng = random.Random(run.seed)
+    spoiled = [spoil(sentence, rng) for sentence in edited_sentences(corpus)]
+    return learn(encoder, spoiled, dev, run)
+
+
+def learn(encoder: Encoder, spoiled: list[Spoiled], dev: Sequence[Document], run: Run) -> CommaHead:
     def read(sentences: list[Spoiled]) -> Lessons:
         encoded = encode_corpus(encoder, [each.text for each in sentences], run)
         return list(zip(map(to_units, encoded), sentences, strict=True))
 
-    rng = random.Random(run.seed)
-    spoiled = [spoil(sentence, rng) for sentence in edited_sentences(corpus)]
     if not any(start == end for each in spoiled for start, end in each.changes):
         raise FusenError("There are too few commas in these texts to learn from.")
     lessons = read(spoiled)

@@ -138,7 +138,7 @@ class SpanTagger(Head, ABC, Generic[Text]):
         if not run.base:
             return cls({"labels": labels, **shape})
         base = cls.load(run.base)
-        tagger = cls({"labels": labels} | {name: base.config[name] for name in shape})
+        tagger = cls({"labels": labels} | {name: base.config.get(name) for name in shape})
         shared = [name for name in labels if name in base.labels]
         with torch.no_grad():
             for own, theirs in zip(

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from huggingface_hub import HfApi, get_hf_file_metadata, get_session, hf_hub_url
+from huggingface_hub import HfApi, constants, get_hf_file_metadata, get_session, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError
 from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
@@ -20,6 +20,9 @@ from core.runtime.catalogue import Pretrained
 _TIMEOUT = 15  # seconds
 _CHUNK = 1 << 20
 _SHA256_LENGTH = 64
+
+# Or the client would tell the hub what is installed here and what program started it.
+constants.HF_HUB_DISABLE_TELEMETRY = True
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ from core.tools.engine import Engine, is_learned, read_config, read_model, shipp
 
 Loaded = TypeVar("Loaded")
 
+BUILT_IN = "built_in"  # in the config of a project's copy of a shipped model
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -72,6 +74,8 @@ def in_project(engine: Engine, methods: Sequence[Method], row: str) -> Choice | 
     if not config or is_learned(config):
         return None
     method = method_of(methods, config)
+    if config.get(BUILT_IN) and method.shipped:
+        return shipped(method)
     suffix = method.tool if method is methods[0] else method.name
     return Choice(f"{path.stem}-{suffix}", method, (path, row, repr(config)), read)
 

@@ -20,7 +20,7 @@ from core.runtime import installed
 from core.runtime.catalogue import Pretrained
 from core.tools.base import Method, Tool
 from core.tools.catalogue import TOOLS
-from core.tools.choosing import method_of, shipped
+from core.tools.choosing import BUILT_IN, method_of, shipped
 from core.tools.engine import CONFIG, is_learned, read_config, read_model, write_model
 
 if TYPE_CHECKING:
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 RECORD = "record"  # in a config: the curve, and the fingerprints of what it learned from
 _RECORD_FILE = "training.json"  # which holds that in a folder, so that the config stays readable
-_BUILT_IN = "built_in"  # in the config of a shipped model's copy
 LEARNED, IN_USE = "learned", "in-use"
 
 
@@ -69,7 +68,7 @@ class Entry:
     def read(self) -> TrainedModel:
         if self.origin is Origin.BUILT_IN and self.method:
             model = shipped(self.method).read()
-            about = {"method": self.method.name, _BUILT_IN: True}
+            about = {"method": self.method.name, BUILT_IN: True}
             return replace(model, config=model.config | about)
         assert self.path
         if self.origin is Origin.FOLDER:
@@ -179,7 +178,7 @@ class Shelf:
     def add(self, entry: Entry) -> None:
         """From a folder, beside those that were trained here."""
         model = _stamped(entry.read())
-        model.config.pop(_BUILT_IN, None)
+        model.config.pop(BUILT_IN, None)
         with self._opened() as project:
             project.keep_model(f"{self.tool.name}/other-{model.config['stamp']}", model)
 
@@ -233,7 +232,7 @@ class Shelf:
             method = method_of(self.tool.methods, config)
         except FusenError:
             return None
-        origin = Origin.BUILT_IN if config.get(_BUILT_IN) else Origin.TRAINED
+        origin = Origin.BUILT_IN if config.get(BUILT_IN) else Origin.TRAINED
         return Entry(origin, method, self.home, row, config)
 
 

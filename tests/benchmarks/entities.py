@@ -4,13 +4,16 @@ from dataclasses import replace
 from functools import partial
 
 from core.documents import ENTITIES, Mark
-from core.metrics.entities import score_entities
+from core.metrics.calibration import calibration_error
+from core.metrics.entities import judge_entities, score_entities
+from core.tools.markers import CHARNER, ENTITY_HEAD
 from tests.benchmarks.corpora import entities
+from tests.benchmarks.corpora.reading import full_width
 from tests.benchmarks.corpora.silver import TEACHER
 from tests.benchmarks.measuring import fusen, in_sorted_batches, percent, timed
 
 _SCORED = {"PER": "PER", "PERSON": "PER", "ORG": "ORG", "LOC": "LOC", "GPE": "LOC", "FAC": "LOC"}
-_WARM_UP = {"ja": ["田中さんは東京へ行った。"], "en": ["Ann went to Paris."]}
+WARM_UP = {"ja": ["田中さんは東京へ行った。"], "en": ["Ann went to Paris."]}
 
 
 def ginza():
@@ -47,25 +50,49 @@ def scored(marks):
     ]
 
 
+def test_sets(data):
+    gsd = entities.japanese_gsd(data, "test")
+    encyclopedia = [each for each in entities.fewrel(data, "test") if len(each.marks) > 1]
+    return {
+        "Wikipedia Annotated Corpus": entities.wikipedia_annotated(data, "test"),
+        "Stockmark, encyclopedia": entities.stockmark(data, "test"),
+        "GSD, news and blogs": gsd,
+        "GSD in full-width characters": [*map(full_width, gsd)],
+        "Universal NER, web": entities.universal(data, "test"),
+        "CoNLL04, news": entities.conll04(data, "test"),
+        "FewRel, encyclopedia": encyclopedia[::2],
+        "WNUT-17, posts": entities.wnut(data, "test")[::3],
+    }
+
+
+def comparable(gold, found):
+    return [replace(each, marks=tuple(scored(each.marks))) for each in gold], [*map(scored, found)]
+
+
+def f1(gold, found):
+    return score_entities(*comparable(gold, found))[0].f1
+
+
 def measure(data):
-    for name, gold, peer_name, peer in (
-        ("Wikipedia Annotated Corpus", entities.wikipedia_annotated(data, "test"), "GiNZA", ginza),
-        ("Universal NER, English web", entities.universal(data, "test"), "bert-base-NER", bert),
-        ("CoNLL04 news", entities.conll04(data, "test"), "bert-base-NER", bert),
-    ):
+    for name, gold in test_sets(data).items():
         lang, texts = gold[0].lang, [document.text for document in gold]
-        gold = [replace(document, marks=tuple(scored(document.marks))) for document in gold]
-        scores, speeds = [], []
-        for load in (partial(fusen, "entities", lang), peer):
-            found, seconds = timed(load, _WARM_UP[lang], texts)
-            scores.append(score_entities(gold, [scored(found[text]) for text in texts])[0].f1)
-            speeds.append(sum(map(len, found)) / seconds)
+        systems = [
+            partial(fusen, "entities", lang, model=m.shipped_name) for m in (ENTITY_HEAD, CHARNER)
+        ]
+        found, speeds = [], []
+        for load in (*systems, ginza if lang == "ja" else bert):
+            marks, seconds = timed(load, WARM_UP[lang], texts)
+            found.append([marks[text] for text in texts])
+            speeds.append(sum(map(len, marks)) / seconds)
+        errors = [calibration_error(judge_entities(*comparable(gold, own))) for own in found[:2]]
         yield {
             "test set": name,
-            "peer": peer_name,
-            "F1": percent(scores[0]),
-            "peer's F1": percent(scores[1]),
-            "chars/s": f"{speeds[0]:,.0f}",
-            "peer's chars/s": f"{speeds[1]:,.0f}",
-            "speed": f"{speeds[0] / speeds[1]:.1f}×",
+            "F1": percent(f1(gold, found[0])),
+            "CharNER's": percent(f1(gold, found[1])),
+            "peer's": percent(f1(gold, found[2])),
+            "ECE": f"{errors[0]:.3f}",
+            "CharNER's ECE": f"{errors[1]:.3f}",
+            "peer's chars/s": f"{speeds[2]:,.0f}",
+            "speed": f"{speeds[0] / speeds[2]:.1f}×",
+            "CharNER's speed": f"{speeds[1] / speeds[2]:.0f}×",
         }

@@ -3,7 +3,6 @@
 python -m tests.benchmarks.training_data DATA OUT entities|commas|quality
 """
 
-import json
 import random
 import sys
 from dataclasses import replace
@@ -15,7 +14,11 @@ from core.documents import Document
 from core.formats import write_file
 from core.text.sentences import split_sentences
 from tests.benchmarks.corpora import entities, prose, silver, translations
-from tests.benchmarks.corpora.reading import detokenize, read_text
+
+_EVENT_ENDING = regex.compile(
+    r"[\p{Han}\p{Katakana}ー]{0,6}?(?:戦争|選挙|事件|事変|革命|大会|選手権|オリンピック|五輪|地震|震災"
+    r"|博覧会|万博|祭|カップ)(?![\p{Han}])|の(?:戦い|乱|変)(?![\p{Han}])"
+)
 
 
 def sentences_of(documents):
@@ -26,25 +29,22 @@ def with_capitals(sentences):
     return [text for text in sentences if not text[1:].islower()]
 
 
-def is_reading(document):
-    """The Wikipedia corpus lists the reading of a title on its own, with stray labels."""
-    return not regex.search(r"[\p{Han}\p{Katakana}\p{Latin}\d]", document.text)
+def with_events_open(document):
+    """IREX marks the place in 東京オリンピック, where people expect one event."""
+    marks = list(document.marks)
+    for number, mark in enumerate(marks):
+        if event := _EVENT_ENDING.match(document.text, mark.end):
+            marks[number] = entities.entity(mark.start, event.end(), entities.UNSURE)
+    return replace(document, marks=tuple(marks))
 
 
 def english_for_the_teacher(data, rng):
-    web = [
-        text for text, _ in entities.conllu_sentences(data / "en-ud-ewt/en_ewt-ud-train.conllu.gz")
-    ]
-    relations = json.loads(read_text(data / "fewrel-nyt-wiki/val_wiki.json.gz"))
-    encyclopedia = [detokenize(row["tokens"])[0] for rows in relations.values() for row in rows]
     history = sentences_of(prose.textbooks(data, "train", ["us-history"]))
     economics = sentences_of(prose.textbooks(data, "train", ["economics"]))
     everyday = [english for _, english in prose.tatoeba(data)]
     return [
         # The teacher misses names that have no capital, so it is shown no such sentence.
-        *rng.sample(with_capitals(t for t in web if t[0].isupper() and not t.isupper()), 2200),
         *rng.sample(with_capitals(sentences_of(prose.english_news(data, "train"))), 1100),
-        *rng.sample(encyclopedia, 1000),
         *rng.sample(history, 400),
         *rng.sample([text for text in economics if any(map(str.isdigit, text))], 250),
         *rng.sample([english for _, english in prose.kyoto(data)], 250),
@@ -53,26 +53,67 @@ def english_for_the_teacher(data, rng):
     ]
 
 
+def encyclopedia_for_the_teacher(data, rng):
+    return rng.sample(entities.fewrel(data, "train"), 1600)
+
+
+def in_lower_case(documents):
+    plain = (each for each in documents if each.marks and len(each.text.lower()) == len(each.text))
+    return [replace(each, text=each.text.lower()) for each in plain]
+
+
 def entity_data(data, rng):
-    readers = (entities.wikipedia_annotated, entities.stockmark, entities.japanese_gsd)
-    web = [silver.with_amounts(document) for document in entities.universal(data, "dev")]
+    web = entities.universal(data, "dev")
     # This corpus comes without its training part, so every fifth run of 40 sentences tunes.
     tuning = [document for number, document in enumerate(web) if number // 40 % 5 == 0]
     web = [document for number, document in enumerate(web) if number // 40 % 5]
-    labelled = silver.label_with_teacher(english_for_the_teacher(data, rng))
-    posts = rng.sample(entities.wnut(data), 1500)
-    english = [silver.with_amounts(document) for document in labelled + posts]
-    lowered = [
-        replace(document, text=document.text.lower())
-        for document in rng.sample(english, 1000) + web
-        if document.marks and len(document.text.lower()) == len(document.text)
+    treebank = list(entities.proper_nouns(data))
+    plain = rng.sample([each for each in treebank if not each[1]], 1800)
+    treebank = list(silver.label_treebank([each for each in treebank if each[1]] + plain))
+    known = encyclopedia_for_the_teacher(data, rng)
+    taught = silver.label_with_teacher([document.text for document in known])
+    posts = [each for each in entities.wnut(data, "train") if each.marks]
+    english = {
+        "universal": (web + in_lower_case(web)) * 3,
+        "treebank": treebank + in_lower_case(rng.sample(treebank, 900)),
+        "fewrel": map(silver.with_known_names, taught, known),
+        "prose": silver.label_with_teacher(english_for_the_teacher(data, rng)),
+        "wnut": rng.sample(posts, 1300),
+    }
+    leads = entities.wikipedia_annotated(data, "train")
+    sources = {
+        "wikipedia": map(with_events_open, leads[:-800]),
+        "stockmark": entities.stockmark(data, "train"),
+        "gsd": entities.japanese_gsd(data, "train"),
+        **{name: map(completed, documents) for name, documents in english.items()},
+    }
+    tunings = {
+        "wikipedia": leads[-800:] + entities.wikipedia_annotated(data, "dev"),
+        "stockmark": entities.stockmark(data, "dev")[:200],
+        "gsd": entities.japanese_gsd(data, "dev")[:200],
+        "universal": map(completed, tuning),
+        "fewrel": rng.sample(entities.fewrel(data, "dev"), 200),
+    }
+    return [*map(with_conventions, by_source(sources))], by_source(tunings)
+
+
+def completed(english):
+    return silver.with_places_decided(silver.with_amounts(english))
+
+
+def by_source(sources):
+    return [
+        replace(document, meta=document.meta | {"source": source})
+        for source, documents in sources.items()
+        for document in documents
     ]
-    train, dev = [], []
-    for read, size in zip(readers, (6500, 4000, 3500), strict=True):
-        train += rng.sample([each for each in read(data, "train") if not is_reading(each)], size)
-        dev += rng.sample(read(data, "dev"), 300)
-    train += map(silver.with_places_decided, english + lowered + web * 4)
-    return train, [*dev, *map(silver.with_places_decided, tuning)]
+
+
+def with_conventions(document):
+    """Fusen follows those of two corpora, so every other names its own."""
+    source = document.meta["source"]
+    own = {} if source in ("wikipedia", "universal") else {"conventions": source}
+    return replace(document, meta=document.meta | own)
 
 
 def comma_data(data, rng):
@@ -80,18 +121,24 @@ def comma_data(data, rng):
         return rng.sample(prose.japanese(data, corpus, "train"), size)
 
     everyday = [pair for pair in prose.tatoeba(data) if len(pair[0]) > 18]
-    train = [
-        *japanese("wikinews", 22_000),
-        *japanese("wikipedia-jaquad", 1800),
-        *japanese("wikipedia-kyoto", 600),
-        *japanese("ict-white-paper", 600),
-        *(Document(text, "ja") for text, _ in rng.sample(everyday, 2000)),
-        *rng.sample(prose.textbooks(data, "train"), 1300),
-        *rng.sample(prose.english_news(data, "train"), 900),
-        *(Document(text, "en") for _, text in rng.sample(everyday, 3000)),
-    ]
-    dev = rng.sample(prose.japanese(data, "wikinews", "dev"), 900)
-    return train, dev + rng.sample(prose.textbooks(data, "dev"), 80)
+    encyclopedia = rng.sample(entities.fewrel(data, "train"), 2500)
+    train = {
+        "wikinews": prose.japanese(data, "wikinews", "train"),
+        "wikipedia": japanese("wikipedia-jaquad", 1800) + japanese("wikipedia-kyoto", 600),
+        "white paper": japanese("ict-white-paper", 600),
+        "tatoeba": [
+            *(Document(text, "ja") for text, _ in rng.sample(everyday, 2000)),
+            *(Document(text, "en") for _, text in rng.sample(everyday, 3000)),
+        ],
+        "openstax": rng.sample(prose.textbooks(data, "train"), 10_300),
+        "onestop": rng.sample(prose.english_news(data, "train"), 1700),
+        "fewrel": [Document(each.text, "en") for each in encyclopedia],
+    }
+    dev = {
+        "wikinews": rng.sample(prose.japanese(data, "wikinews", "dev"), 900),
+        "openstax": rng.sample(prose.textbooks(data, "dev"), 200),
+    }
+    return by_source(train), by_source(dev)
 
 
 def quality_data(data, rng):

@@ -51,6 +51,14 @@ _WNUT = {
     "creative-work": ("PRODUCT",),
 }
 _CONLL04 = {"Peop": ("PER",), "Org": ("ORG",), "Loc": ("LOC", "FAC")}
+# What the head and the tail of a Wikidata relation must be.
+_PERSON, _PLACE = ("PER",), ("LOC", "FAC")
+_FEWREL = {
+    **dict.fromkeys(("P25", "P26", "P40"), (_PERSON, _PERSON)),
+    **dict.fromkeys(("P410", "P412", "P413"), (_PERSON, UNSURE)),
+    **dict.fromkeys(("P177", "P206"), (_PLACE, _PLACE)),
+    "P463": (UNSURE, ("ORG",)),
+}
 
 
 def entity(start, end, labels):
@@ -148,11 +156,41 @@ def _columns(blocks, token_column, tag_column, mapping, labels):
         yield document(text, "en", found, mapping, labels)
 
 
-def wnut(data):
-    """The training and development parts."""
-    files = ("wnut17train.conll.gz", "emerging.dev.conll")
+def wnut(data, split):
+    """The development part counts as training."""
+    files = {
+        "train": ("wnut17train.conll.gz", "emerging.dev.conll"),
+        "test": ("emerging.test.annotated",),
+    }[split]
     blocks = [block for name in files for block in read_blocks(data / "en-wnut17" / name)]
     return list(_columns(blocks, 0, 1, _WNUT, [*NAMES, "PRODUCT"]))
+
+
+def proper_nouns(data):
+    """The English Web Treebank's training sentences, each with the spans of its proper nouns."""
+    for text, rows in conllu_sentences(data / "en-ud-ewt/en_ewt-ud-train.conllu.gz"):
+        rows = [row for row in rows if row[0].isdecimal()]
+        if spans := locate([row[1] for row in rows], text):
+            yield text, [span for span, row in zip(spans, rows, strict=True) if row[3] == "PROPN"]
+
+
+def fewrel(data, split):
+    """Wikipedia sentences. Only names whose relation gives away their kind are known."""
+    relations = json.loads(read_text(data / "fewrel-nyt-wiki/val_wiki.json.gz"))
+    documents = []
+    for relation, rows in relations.items():
+        for row in part(rows, split):
+            text, spans = detokenize(row["tokens"])
+            known = [
+                entity(spans[tokens[0]][0], spans[tokens[-1]][1], labels)
+                for side, labels in zip("ht", _FEWREL.get(relation, (UNSURE, UNSURE)), strict=True)
+                for tokens in row[side][2]
+                if labels
+            ]
+            edges = [0, *sorted(edge for mark in known for edge in mark.span), len(text)]
+            rest = [entity(a, b, UNSURE) for a, b in zip(edges[::2], edges[1::2], strict=True)]
+            documents.append(Document(text, "en", {"labels": NAMES}, (*known, *rest)))
+    return documents
 
 
 def conll04(data, split):

@@ -1,6 +1,8 @@
 """Edited prose, whose commas are the standard, and parallel text."""
 
 from core.documents import Document
+from core.text.sentences import split_sentences
+from tests.benchmarks.corpora.own_labels import livedoor
 from tests.benchmarks.corpora.reading import part, read_archive, read_blocks, read_lines
 
 TEXTBOOKS = ["anatomy", "astronomy", "biology-concepts", "economics", "psychology", "sociology"]
@@ -33,6 +35,21 @@ def english_news(data, split):
         for paragraph in article.decode("utf-8-sig").splitlines()
         if len(paragraph) > 40
     ]
+
+
+def japanese_web(data):
+    """Sentences of livedoor's web articles. For measuring only."""
+    lines = (line.strip() for each in livedoor(data, "test") for line in each.text.splitlines())
+    sentences = (each.text for line in lines for each in split_sentences(line, "ja"))
+    return [Document(text, "ja") for text in sentences if text.endswith("。") and len(text) >= 10]
+
+
+def bbc(data):
+    """Paragraphs of news. For measuring only."""
+    files = read_archive(data / "bbc-news/bbc.tar.gz")
+    articles = (files[name] for name in sorted(files) if name[-7:-4].isdecimal())
+    paragraphs = (line for each in articles for line in each.decode().splitlines()[1:])
+    return [Document(text.strip(), "en") for text in dict.fromkeys(paragraphs) if len(text) > 40]
 
 
 def tatoeba(data):

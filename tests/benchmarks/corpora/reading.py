@@ -3,6 +3,7 @@
 import gzip
 import re
 import tarfile
+from dataclasses import replace
 
 _NO_SPACE_BEFORE = re.compile(r"^([.,;:!?%)\]}]+|['’](s|re|ve|ll|d|m|t)|n['’]t)$", re.I)
 _IDEOGRAPHIC = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
@@ -48,6 +49,14 @@ def detokenize(tokens):
         quoted ^= token == '"'
         attach = possessive or token in "([{$#@" or (token == '"' and quoted)
     return text, spans
+
+
+def full_width(document):
+    """As some Japanese publishers set it: wide letters and digits, with ， and ．."""
+    wide = {code: code + 0xFEE0 for code in range(0x21, 0x7F)} | str.maketrans(
+        " 、。", "\u3000，．"
+    )
+    return replace(document, text=document.text.translate(wide))
 
 
 def locate(tokens, text):

@@ -76,6 +76,42 @@ def label_with_teacher(sentences):
     return documents
 
 
+def label_treebank(sentences):
+    """Web text with people's parts of speech, which mend its capitals and check the teacher."""
+    named = [(text, nouns) for text, nouns in sentences if nouns]
+    taught = label_with_teacher([_recased(text, nouns) for text, nouns in named])
+    for (text, nouns), document in zip(named, taught, strict=True):
+        marks = [m for m in document.marks if any(_overlap(m.span, noun) for noun in nouns)]
+        marks += [
+            entity(*noun, UNSURE)
+            for noun in nouns
+            if not any(_overlap(mark.span, noun) for mark in marks)
+            if not re.fullmatch(f"{_MONTH}|{_WEEKDAY}", text[slice(*noun)])
+        ]
+        yield replace(document, text=text, marks=tuple(marks))
+    for text, nouns in sentences:
+        if not nouns:
+            yield Document(text, "en", {"labels": NAMES + THINGS})
+
+
+def _recased(text, nouns):
+    letters = list(text.lower() if text.isupper() and text.isascii() else text)
+    for start in (0, *(start for start, _ in nouns)):
+        letters[start] = letters[start].upper()[0]
+    return "".join(letters)
+
+
+def _overlap(one, other):
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def with_known_names(document, known):
+    """The teacher's marks give way to those that people vouch for."""
+    known = [mark for mark in known.marks if mark.label]
+    rest = [m for m in document.marks if not any(_overlap(m.span, k.span) for k in known)]
+    return replace(document, marks=(*rest, *known))
+
+
 def _teacher_spans(encoding, tags, scores):
     """Each word takes the tag of its first token; a doubtful word counts even when outside."""
     found, previous = [], "O"
@@ -119,7 +155,7 @@ def with_amounts(document):
     patterns = [*(((label,), p) for label, p in _PATTERNS.items()), (UNSURE, _VAGUE)]
     for labels, pattern in patterns:
         for found in re.finditer(pattern, document.text):
-            if not any(found.start() < mark.end and mark.start < found.end() for mark in marks):
+            if not any(_overlap(found.span(), mark.span) for mark in marks):
                 marks.append(entity(*found.span(), labels))
     meta = {"labels": document.meta["labels"] + AMOUNTS}
     return replace(document, meta=meta, marks=tuple(marks))

@@ -28,6 +28,9 @@ def test_a_marian_model_is_downloaded_once_with_progress_and_translates(hub, emp
     assert translations(installed.install_first([BEST], reports.append)) == PAIRS
     assert any(each.done == each.total > 0 for each in reports)
     assert not any((empty_cache / "downloads").iterdir())
+    for _, path, headers in hub.requests:  # Nothing but the model's name goes out.
+        assert path.startswith(f"/{BEST.name}/")
+        assert "torch" not in str(headers)
     hub.requests.clear()
     installed.install_first([BEST], ignore)
     assert hub.requests == []
