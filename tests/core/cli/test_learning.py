@@ -58,6 +58,15 @@ def test_with_a_folder_named_it_trains_a_bilstm(fusen, project):
     assert "f1" in fusen("evaluate entities work.fusen --model fruit")
 
 
+def test_a_confidence_weighted_tagger_in_a_project_or_a_folder(fusen, project):
+    add_documents(project, map(marked, FRUIT_TEXTS))
+    write("She sold peaches today.", layer="entities", start=9, end=16, label="FRUIT")
+    for where, which in (("", "--project work.fusen --model cw"), ("--out cw1", "--model cw1")):
+        assert fusen(f"train entities work.fusen --model cw {where}")["labels"] == ["FRUIT"]
+        (mark,) = fusen(f"run entities new.jsonl {which}")["annotations"]
+        assert (mark["start"], mark["end"], 0.5 < mark["score"] <= 1) == (9, 16, True)
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
