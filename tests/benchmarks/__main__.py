@@ -12,7 +12,17 @@ from core.runtime import installed
 from core.runtime.catalogue import EMBEDDER, ENCODER, T5_SMALL
 
 PARTS = (
-    *("entities", "commas", "quality", "translation", "window", "commands"),
+    *(
+        "entities",
+        "sources",
+        "depths",
+        "charner",
+        "commas",
+        "quality",
+        "translation",
+        "window",
+        "commands",
+    ),
     *("projects", "annotating", "learning", "retraining", "confidence", "parsers"),
     "house_style",
 )
