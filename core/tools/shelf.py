@@ -107,7 +107,23 @@ def in_folder(tool: Tool[Any], folder: Path) -> Entry:
             config[RECORD] = dict(json.loads((folder / _RECORD_FILE).read_bytes()))
         except (OSError, ValueError, TypeError) as error:
             raise FusenError("The model is damaged, or was trained for another tool.") from error
+    if not _is_whole(TrainedModel(config, read_model(folder).weights)):
+        raise FusenError("The model is damaged, or was trained for another tool.")
     return Entry(Origin.FOLDER, method_of(tool.methods, config), folder.resolve(), "", config)
+
+
+def _is_whole(model: TrainedModel) -> bool:
+    """A damaged copy has its original's stamp, and would take its place."""
+    from safetensors import SafetensorError, deserialize
+
+    if not isinstance(model.config.get("labels", []), list):
+        return False
+    if "stamp" in model.config:
+        return bool(model.config["stamp"] == zlib.crc32(model.weights))
+    try:
+        return bool(deserialize(model.weights))  # type: ignore[no-untyped-call]
+    except SafetensorError:
+        return False
 
 
 def save(model: TrainedModel, folder: Path) -> None:

@@ -2,8 +2,11 @@
 
 import os
 import time
+import zlib
 
+import numpy as np
 import pytest
+from safetensors.numpy import save
 
 from core.documents import TrainedModel
 from core.errors import FusenError, Trained, message
@@ -52,12 +55,32 @@ def test_no_change_of_model_loses_one(project, now, first):
 
 
 def test_a_saved_model_comes_back_whole_but_not_to_another_tool(now, tmp_path):
-    saved = TrainedModel(model(1).config | {"tool": "entities"}, b"1")
+    saved = TrainedModel(model(1).config | {"tool": "entities", "stamp": zlib.crc32(b"1")}, b"1")
     shelf.save(saved, tmp_path / "out")
     now().add(shelf.in_folder(TOOL, tmp_path / "out"))
     assert [each.read() for each in now().entries] == [saved]
     with pytest.raises(FusenError, match="another tool"):
         shelf.in_folder(TOOLS["commas"], tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    ("config", "weights"),
+    [
+        ({"stamp": zlib.crc32(b"whole")}, b"who"),
+        ({"stamp": zlib.crc32(b"whole"), "labels": 5}, b"whole"),
+        ({"width": 256}, b"of an older Fusen, cut short"),
+    ],
+)
+def test_a_damaged_folder_is_refused(tmp_path, config, weights):
+    shelf.save(TrainedModel(config, weights), tmp_path)
+    with pytest.raises(FusenError, match="damaged"):
+        shelf.in_folder(TOOL, tmp_path)
+
+
+def test_a_folder_with_no_stamp_is_taken(tmp_path):
+    weights = save({"bias": np.zeros(2, np.float16)})
+    shelf.save(TrainedModel({"width": 256}, weights), tmp_path)
+    assert shelf.in_folder(TOOL, tmp_path).read().weights == weights
 
 
 def steps(first, last):
