@@ -1,7 +1,8 @@
 """The arguments of the commands that use tools. A tool's flags are made from its options."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 
 from core.cli import tools
@@ -10,6 +11,7 @@ from core.formats import READERS
 from core.tools.catalogue import TOOLS
 
 _INPUT = "a project, a file or folder, or - for standard input"
+_MOST = 2**32 - 1  # the largest seed that every library takes
 
 
 def add_commands(command: AddCommand) -> None:
@@ -58,8 +60,8 @@ def add_commands(command: AddCommand) -> None:
         "--fresh", action="store_true", help="start from nothing, not from the shipped model"
     )
     train.add_argument("--dev", help="texts to tune on; by default a tenth of INPUT")
-    train.add_argument("--epochs", type=_positive, help="the most rounds of training")
-    train.add_argument("--seed", type=int, default=0)
+    train.add_argument("--epochs", type=partial(_whole, 1), help="the most rounds of training")
+    train.add_argument("--seed", type=partial(_whole, 0), default=0)
     train.add_argument(
         "--work", type=Path, help="keep encoder states and checkpoints in this folder"
     )
@@ -87,7 +89,7 @@ def _add_tool_options(parser: ArgumentParser) -> None:
         )
 
 
-def _positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
+def _whole(least: int, text: str) -> int:
+    if not (text.isdecimal() and least <= int(text) <= _MOST):
+        raise ArgumentTypeError(f"must be a whole number from {least} to {_MOST}")
     return int(text)

@@ -15,7 +15,7 @@ from core.documents import ENTITIES, Document, Kind, Status
 from core.errors import FusenError, Progress, unwritable
 from core.formats import jsonl
 from core.tools import contest, running, shelf, training
-from core.tools.base import Tool
+from core.tools.base import Method, Tool
 from core.tools.catalogue import TOOLS, tool_named
 from core.tools.choosing import method_named
 from core.tools.engine import Engine
@@ -116,6 +116,7 @@ def _train_head(
             held_back = gather(syllabus, _in_language(dev, given), with_copies=True)
     else:
         taught, held_back = taught.hold_back()
+    _obtain(engine, tool, method)
     if given.out:  # A folder that cannot be made should not cost an hour to learn of.
         try:
             given.out.mkdir(parents=True, exist_ok=True)
@@ -130,6 +131,21 @@ def _train_head(
         entry = Shelf(tool, project.path).keep(method, model)
         Shelf(tool, project.path).use(entry)
     return {key: value for key, value in model.config.items() if key != shelf.RECORD}
+
+
+def _obtain(engine: Engine, tool: Tool[Any], method: Method) -> None:
+    """Training never turns to another kind of model by itself."""
+    try:
+        for model in method.needs:
+            engine.obtain([model])
+    except FusenError as error:
+        if not (others := [f"--model {each.name}" for each in tool.methods if not each.needs]):
+            raise
+        raise FusenError(
+            "{cause} No download is needed with {others}.",
+            cause=error.message,
+            others=" or ".join(others),
+        ) from error
 
 
 def compare(given: Namespace, console: Console) -> None:

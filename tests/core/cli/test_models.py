@@ -97,6 +97,11 @@ def test_with_no_network_the_small_models_are_used_and_named(fusen, hub, tmp_pat
     assert "fusen-maxent" in fusen.said
     assert sum("/resolve/" in path for _, path, _ in hub.requests) == 1  # not once for each tool
 
+    Path("book.txt").write_text(HOUSE_STYLE)
+    fusen("train commas book.txt --out m", fails=True)
+    assert "No download is needed with --model maxent." in fusen.said
+    assert not Path("m").exists()
+
 
 @pytest.mark.parametrize(
     ("line", "cause"),
@@ -108,6 +113,9 @@ def test_with_no_network_the_small_models_are_used_and_named(fusen, hub, tmp_pat
         ("compare entities in.txt --model encoder --model charner", "no annotated entities"),
         ("train commas in.txt --model maxent --out m", "too little"),
         ("train commas in.txt --model svm --out m", "can train these"),
+        ("train commas in.txt --seed -1 --out m", "whole number from 0"),
+        ("train commas in.txt --seed 99999999999999999999 --out m", "whole number from 0"),
+        ("train commas in.txt --epochs 0 --out m", "whole number from 1"),
     ],
 )
 def test_a_failure_is_one_line(fusen, line, cause):
