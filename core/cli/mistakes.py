@@ -34,6 +34,8 @@ def mistakes(given: Namespace, console: Console) -> None:
             sys.stdout.writelines(jsonl.line(_record(each)) for each in found)
             which = "the newest " * step.is_cut
             console.say(f"Likely mistakes in {which}{step.sentences:,} sentences: {len(found):,}.")
+            if step.doubt and found:
+                console.say(str(step.doubt))
 
 
 def _record(mistake: "Mistake") -> dict[str, Any]:

@@ -9,7 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from core.documents import GOLD, Document, Kind, Mark, Span, Status, covering
-from core.errors import FusenError, Progress, message, phrase
+from core.errors import FusenError, Message, Progress, message, phrase
 from core.files import digest
 from core.metrics.mistakes import Verdict
 from core.scheme import Layer
@@ -29,6 +29,7 @@ FEWEST_MARKS = 30
 MOST_SENTENCES = 20_000
 _FEWEST_SENTENCES = 10  # different ones
 _MOST_CHARACTERS = 2_000_000
+_MOST_DISPUTED = 1 / 3  # of the marks, in a list that can be trusted
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,17 @@ class Checked:
     mistakes: list[Mistake]  # the likeliest first, dismissed ones too: see `standing`
     sentences: int
     is_cut: bool  # only the newest work was checked
+    marks: int
+
+    @property
+    def doubt(self) -> Message | None:
+        """People are seldom wrong so often, so then it is the models that are."""
+        if len(self.mistakes) <= _MOST_DISPUTED * self.marks:
+            return None
+        return message(
+            "The models dispute so many marks that they have probably learned too little yet. "
+            "Expect most of these to be false alarms."
+        )
 
 
 def check(seat: Seat, layer_name: str | None, engine: Engine) -> Iterator[Checked | Progress]:
@@ -103,7 +115,7 @@ def check(seat: Seat, layer_name: str | None, engine: Engine) -> Iterator[Checke
         mistakes.append(
             Mistake(document_id, marked, proposed, strength, example.text, example.start)
         )
-    yield Checked(mistakes, len(examples), is_cut)
+    yield Checked(mistakes, len(examples), is_cut, marks)
 
 
 def job(seat: Seat, layer_name: str, engine: Engine) -> Iterator[Checked | Progress]:

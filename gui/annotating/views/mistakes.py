@@ -143,6 +143,8 @@ class MistakesView(View):
                 "Nothing looks wrong in the {count:,} sentences checked.", count=checked.sentences
             )
         ]
+        if checked.doubt and self.table.items:
+            said = [say(checked.doubt)]
         if checked.is_cut:
             said.append(tr("Only the newest work was checked."))
         self.status.setText(" ".join(said))

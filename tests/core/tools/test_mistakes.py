@@ -25,6 +25,13 @@ def check(project):
     return list(mistakes.standing(project, checked.mistakes))
 
 
+def test_a_list_is_doubted_when_it_disputes_half_the_marks(project):
+    corpus.add_documents(project, with_slips())
+    *_, tidy = mistakes.check(Seat.at(project), None, Engine())
+    assert not tidy.doubt
+    assert "false alarms" in str(replace(tidy, marks=2 * len(tidy.mistakes)).doubt)
+
+
 def claims(documents):
     return [{mark.claim for mark in each.agreed()} for each in documents]
 
