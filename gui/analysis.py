@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.documents import COMMAS, TRANSLATION, Mark
-from core.errors import FusenError, Message, message
+from core.errors import FusenError, Message, Progress, message
 from core.runtime.worker import Ended
 from core.store.project import Analysis
 from core.tools import live, trying
@@ -35,6 +35,7 @@ class State:
     """How one tool stands with the open text."""
 
     is_busy: bool = False
+    wait: Message | None = None  # why its first results take unusually long
     remarks: list[Message] = field(default_factory=list)
     troubles: list[Trouble] = field(default_factory=list)
 
@@ -239,12 +240,15 @@ class Analyser(QObject):
         states = [self.states[tool] for tool in tools]
         if isinstance(event, InUse):
             self.in_use[event.tool] = event
+        elif isinstance(event, Progress) and not event.total:
+            states[0].wait = event.message
         elif isinstance(event, list):
+            states[0].wait = None
             if sum(self._keep(found) for found in event):
                 self._session.reload()
         elif isinstance(event, Ended):
             for tool, state in zip(tools, states, strict=True):
-                state.is_busy = False
+                state.is_busy, state.wait = False, None
                 state.troubles += [Trouble(event.failure)] if event.failure else []
                 self._note(tool, finished=self._is_final(tool))
         self.changed.emit()

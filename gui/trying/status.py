@@ -12,6 +12,7 @@ def explain(context: Context, *tools: str) -> str:
     states = [context.analyser.states[tool] for tool in tools]
     lines = [_cause(context, trouble) for state in states for trouble in state.troubles]
     lines += [_remark(remark) for state in states for remark in state.remarks]
+    lines += [say(state.wait) for state in states if state.wait]
     return " ".join(dict.fromkeys(filter(None, lines)))
 
 

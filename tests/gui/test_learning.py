@@ -1,5 +1,6 @@
 """Suggestions that follow a decision at once, and the likely mistakes, with nothing downloaded."""
 
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -7,7 +8,8 @@ from PySide6.QtTest import QTest
 
 from core.documents import ENTITIES
 from core.scheme import Layer, Scheme
-from tests.core.tools.lessons import with_slips
+from core.tools.engine import Engine
+from tests.core.tools.lessons import FRUIT_TEXTS, Work, marked, with_slips
 from tests.support.user import LEFT, NO_KEYS
 
 LAYERS = Layer(ENTITIES).with_labels(["FRUIT", "TOWN"]), Layer("other").with_labels(["X"], "12")
@@ -41,6 +43,20 @@ def test_one_mark_changes_the_open_text_and_the_next_before_any_retraining(openi
     user.keys("Ctrl+Z")  # of something that the retrained model has learned
     user.rest()
     assert (user.shown(), user.desk.project.marks(2)) == ([], [])
+
+
+def test_try_says_why_it_waits_for_a_model_from_another_version(newcomer, tmp_path):
+    user = newcomer.open(tmp_path / "work.fusen", *map(marked, FRUIT_TEXTS), scheme=Scheme(LAYERS))
+    project, read = user.desk.project, []
+    Work(project, Engine()).retrain()
+    model = project.trained_model(ENTITIES)
+    project.keep_model(ENTITIES, replace(model, config=model.config | {"edition": "old"}))
+    user.press("Try")
+    user.window.analyser.changed.connect(lambda: read.append(user.reads()))
+    user.window.session.show(project, 1)
+    user.settle()
+    assert any("Learning your marks again" in each for each in read)
+    assert "Learning your marks again" not in user.reads()
 
 
 def click(user, row, column):
