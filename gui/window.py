@@ -55,7 +55,7 @@ class Window(QMainWindow):
         self.bench = Bench(self.session, self.analyser, preferences, self)
         self._notices, self._voice = Notices(self), Voice(self)
         self._build()
-        self.resize(1240, 780)
+        self.resize(1240, min(780, self.screen().availableSize().height()))
         self.restoreGeometry(QByteArray.fromHex(preferences.get("geometry").encode()))
         for signal in (self.session.changed, self.desk.edited, self.desk.reset):
             signal.connect(self._update_actions)

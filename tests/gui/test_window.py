@@ -1,9 +1,10 @@
 """Files, drafts, themes and languages."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QTextBrowser
 
 from core.documents import Document, Mark
@@ -135,6 +136,12 @@ def test_markup_in_a_text_or_a_label_stays_text(newcomer):
     assert {each.textFormat() for each in showing} == {Qt.TextFormat.PlainText}
     assert newcomer.editor.toPlainText() == markup
     assert [chip.text() for chip in newcomer.page.topics.chips.values()] == ["<img src=x>&&b"]
+
+
+def test_the_window_opens_no_taller_than_the_screen(someone, empty_cache, monkeypatch):
+    screen = SimpleNamespace(availableSize=lambda: QSize(1280, 720))
+    monkeypatch.setattr("gui.window.Window.screen", lambda _window: screen)
+    assert someone.start().window.height() == 720
 
 
 def test_a_topic_can_be_added_by_name(newcomer):
