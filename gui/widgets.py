@@ -22,12 +22,14 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QStackedWidget,
+    QStyleOptionComboBox,
     QVBoxLayout,
     QWidget,
 )
 
 STRETCH = None
 Part = QWidget | QLayout | None
+_BOX_TRIM = 44  # pixels of a box's width that its padding and arrow take
 
 
 def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
@@ -65,6 +67,12 @@ def button(
     return made
 
 
+def set_kind(widget: QWidget, kind: str) -> None:
+    """The style sheet does not notice by itself."""
+    widget.setProperty("kind", kind)
+    widget.style().polish(widget)
+
+
 def step_button(action: QAction, icon: QIcon) -> QPushButton:
     """An icon that follows an action, as Undo does with the name of the step."""
     made = button("", action.trigger, "quiet", icon=icon, tip=action.text())
@@ -82,6 +90,12 @@ class _Choice(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling past a box must not change the language.
 
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        """A name that is wider than its box is shortened, and not cut off."""
+        super().initStyleOption(option)
+        if self.minimumContentsLength():
+            option.currentText = shortened(option.currentText, self, self.width() - _BOX_TRIM)
+
 
 def choice(name: str, chosen: Callable[[str], object]) -> QComboBox:
     made = _Choice(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents, maxVisibleItems=16)
@@ -96,7 +110,7 @@ def offer(box: QComboBox, titles: Mapping[Any, str]) -> None:
     chosen = box.currentData()
     box.clear()
     for value, title in titles.items():
-        box.addItem(" ".join(title[:80].split()), value)
+        box.addItem(" ".join(title[:80].split()) + "…" * (len(title) > 80), value)
     box.setCurrentIndex(max(box.findData(chosen), 0))
 
 

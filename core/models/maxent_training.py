@@ -58,7 +58,11 @@ def train(corpus: Sequence[Document], dev: Sequence[Document], run: "Run") -> Ma
         model = MaxEnt.load(deepcopy(run.base))
     langs = [lang for lang in SIZES if _commas(sentences[lang]) >= _FEWEST_COMMAS]
     if not langs:
-        raise FusenError("There are too few commas in these texts to learn from.")
+        raise FusenError(
+            "There are too few commas to learn from: it takes {least} in one language, besides "
+            "those held back. Hundreds are better.",
+            least=_FEWEST_COMMAS,
+        )
     lessons = {lang: _lessons(sentences[lang], lang, run.report) for lang in langs}
     held_back = {
         lang: [*map(_HeldBack, tuning[lang], _places(tuning[lang], lang, run.report))]

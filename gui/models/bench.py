@@ -1,6 +1,8 @@
 """What the Models workspace works with. It outlives the widgets, which a new theme replaces."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,12 @@ from gui.preferences import Preferences
 from gui.session import Session
 
 
+@dataclass
+class Picked:
+    files: list[Path] = field(default_factory=list)
+    is_chosen: bool = False  # rather than the open project
+
+
 class Bench(QObject):
     changed = Signal()  # which models there are, or which are in use
     pointed = Signal(int, int, int)  # at a text of the project, and some characters of it
@@ -27,6 +35,7 @@ class Bench(QObject):
         self._session, self._analyser = session, analyser
         self.trainer, self.comparer = Trainer(preferences, self), Comparer(self)
         self.surveys = Jobs(self)
+        self.materials: defaultdict[str, Picked] = defaultdict(Picked)  # by the tab's name
         self.trainer.kept.connect(self.changed)
         session.project_changed.connect(self.changed)
         session.releasing.connect(self._let_go)

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QGridLayout, QScrollArea
 
+from core.runtime.installed import is_installed
 from core.tools import shelf
 from core.tools.base import Tool
 from core.tools.catalogue import TOOLS
@@ -52,7 +53,8 @@ class CompareView(QScrollArea):
             grid.addWidget(label(title, "muted"), 0, at)
             grid.addWidget(box, 1, at)
             grid.setColumnStretch(at, 3 if at else 2)
-        self.source, self.needs = Source(context, self.tool, is_wide=True), Needs(context)
+        self.source = Source(context, self.tool, "compare", is_wide=True)
+        self.needs = Needs(context)
         self.seen = tick(tr("Include text that a model has learned from"))
         self.start = button(tr("Compare"), self._start, "primary")
         self.start.setAccessibleName(tr("Compare the two models"))
@@ -86,7 +88,7 @@ class CompareView(QScrollArea):
         self.source.set_tool(self.tool)
 
     def _offer(self, wanted: list[Entry] | None = None) -> None:
-        """The choices stay if they can, and else are the first two."""
+        """The choices stay if they can, and else are the first two that are ready to run."""
         keys = [_key(each) for each in (self.chosen if wanted is None else wanted)]
         entries = [*self._bench.entries(self.tool), *self._folders.get(self.tool.name, ())]
         self._entries = {_key(each): each for each in entries}
@@ -94,7 +96,8 @@ class CompareView(QScrollArea):
         for key in [key for key, title in titles.items() if [*titles.values()].count(title) > 1]:
             titles[key] = f"{words.date_of(self._entries[key])} {titles[key]}".strip()
         if len(keys) < len(self.models) or len(set(keys) & set(titles)) < len(self.models):
-            keys = [*titles, *titles][: len(self.models)]
+            ready = [k for k, e in self._entries.items() if all(map(is_installed, e.needs))]
+            keys = (ready if ready[1:] else [*titles, *titles])[: len(self.models)]
         for box, key in zip(self.models, keys, strict=False):
             offer(box, titles | {_FOLDER: tr("A model in a folder…")})
             _select(box, key)

@@ -41,7 +41,7 @@ def show_details(parent: QWidget, theme: Theme, entry: Entry) -> None:
     Dialog(parent, words.title_of(entry), width=820).present(
         halves, Panel("card", column(curves, margins=(12, 12, 12, 12))) if drawn else STRETCH
     )
-    curves.draw(drawn or {}, words.history(entry).get("epochs", 1))
+    curves.draw(drawn or {})
 
 
 def _facts(entry: Entry) -> dict[str, str]:

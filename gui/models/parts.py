@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
+from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -53,12 +54,14 @@ class Source(QWidget):
 
     changed = Signal()
 
-    def __init__(self, context: Context, tool: Tool[Any], *, is_wide: bool = False) -> None:
+    def __init__(
+        self, context: Context, tool: Tool[Any], tab: str, *, is_wide: bool = False
+    ) -> None:
         super().__init__()
         self._bench, self._tool = context.bench, tool
-        self._files: list[Path] = []
+        self._picked = context.bench.materials[tab]
         self.survey: Survey | None = None
-        self.box = narrow(choice(tr("Texts"), lambda _value: self._count()))
+        self.box = narrow(choice(tr("Texts"), self._choose))
         self.amount, self.trouble = label(kind="muted", wrap=True), label("", "trouble", wrap=True)
         links = (
             button(tr("Choose files…"), self._ask_for_files),
@@ -72,7 +75,7 @@ class Source(QWidget):
     @property
     def paths(self) -> list[Path]:
         project = self._bench.project
-        return [project] if project and self.box.currentData() == _PROJECT else self._files
+        return [project] if project and self.box.currentData() == _PROJECT else self._picked.files
 
     def set_tool(self, tool: Tool[Any]) -> None:
         self._tool = tool
@@ -91,19 +94,22 @@ class Source(QWidget):
 
     def _take(self, names: list[str]) -> None:
         if names:
-            self._files = [Path(name).resolve() for name in names]
-            self._offer(_FILES)
+            self._picked.files = [Path(name).resolve() for name in names]
+            self._choose(_FILES)
 
-    def _offer(self, chosen: str = "") -> None:
+    def _choose(self, value: str) -> None:
+        self._picked.is_chosen = value == _FILES
+        self._offer()
+
+    def _offer(self) -> None:
         project, titles = self._bench.project, {}
         if project:
             titles[_PROJECT] = tr("The project “{name}”", name=project.stem)
-        if self._files:
-            titles[_FILES] = workshop.name_of(self._files)
+        if self._picked.files:
+            titles[_FILES] = workshop.name_of(self._picked.files)
         offer(self.box, titles)
         self.box.setVisible(bool(titles))
-        if chosen:
-            self.box.setCurrentIndex(self.box.findData(chosen))
+        self.box.setCurrentIndex(self.box.findData(_FILES) if self._picked.is_chosen else 0)
         self._count()
 
     def _count(self) -> None:
@@ -185,7 +191,9 @@ class Curves(QWidget):
         self._theme = theme
         self.charts: dict[str, CurveChart] = {}
 
-    def draw(self, curve: Curve, rounds: int) -> None:
+    def draw(self, curve: Curve, rounds: int | None = None) -> None:
+        """With no `rounds`, as far as it went: training ends early once it stops improving."""
+        rounds = rounds or ceil(max((at for line in curve.values() for at, _ in line), default=1))
         self.setVisible(any(curve.values()))
         if any(curve.values()) and not self.charts:
             from gui.charts import CurveChart
@@ -202,4 +210,4 @@ class Curves(QWidget):
                 halves.addLayout(stretching(half, chart), 1)
             self.setLayout(halves)
         for name, chart in self.charts.items():
-            chart.draw(curve.get(name, []), rounds)
+            chart.draw(curve.get(name, []), max(rounds, 1))

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from core.tools import shelf
 from core.tools.base import Method, Tool
@@ -31,8 +31,8 @@ from gui.widgets import (
     offer,
     row,
     scrolling,
+    set_kind,
     show_text,
-    stretching,
     tick,
 )
 
@@ -41,12 +41,14 @@ _FEW = 30  # answers in the held-back text, under which a score is mostly chance
 _ALIKE = 0.01  # of F
 
 
-class TrainView(QScrollArea):
+class TrainView(QWidget):
+    """Each half scrolls by itself, so that long results leave Start in sight."""
+
     def __init__(self, context: Context) -> None:
-        super().__init__(widgetResizable=True)
+        super().__init__()
         self.form, self.course = TrainForm(context), Course(context)
         self.form.setFixedWidth(_FORM_WIDTH)
-        self.setWidget(holding(stretching(row(self.form, self.course, spacing=10), self.course)))
+        self.setLayout(row(self.form, scrolling(self.course), spacing=10))
 
 
 class TrainForm(Panel):
@@ -60,7 +62,7 @@ class TrainForm(Panel):
         if order:
             self.tools.setCurrentIndex(self.tools.findData(order.tool_name))
         self._learns, self._kind = label("", "muted", wrap=True), label("", "muted", wrap=True)
-        self.needs, self.source = Needs(context), Source(context, self.tool)
+        self.needs, self.source = Needs(context), Source(context, self.tool, "train")
         self.rounds, self.seed = QSpinBox(minimum=1, maximum=999), QSpinBox(maximum=999_999)
         self.fresh = tick(tr("Start from nothing, not from the built-in model"))
         numbers = form({tr("Rounds"): self.rounds, tr("Seed"): self.seed})
@@ -140,8 +142,11 @@ class Course(QWidget):
         self.remarks = label(kind="muted", wrap=True)
         self.scores = [_Score(tr("The new model")), _Score(tr("The model in use before"))]
         self._scores = holding(row(*self.scores, spacing=30))
-        resume = button(tr("Continue"), trainer.resume, "primary")
-        self._paused = holding(row(resume, button(tr("Discard"), trainer.forget), STRETCH))
+        self.resume = button(tr("Continue"), trainer.resume, "primary")
+        self.again = button(tr("Start again"), trainer.resume)
+        self._paused = holding(
+            row(self.resume, self.again, button(tr("Discard"), trainer.forget), STRETCH)
+        )
         self.use = button(tr("Use this one"), self._use, "primary")
         self.drafts = tick(tr("Also for drafts in Try"), True)
         self._taking = holding(row(self.use, self.drafts, STRETCH, spacing=14))
@@ -164,8 +169,8 @@ class Course(QWidget):
         self._refresh()
 
     def _draw(self) -> None:
-        order = self._trainer.order
-        self.curves.draw(self._trainer.curve, order.epochs if order else 1)
+        trainer, order = self._trainer, self._trainer.order
+        self.curves.draw(trainer.curve, order.epochs if order and not trainer.finished else None)
         self._curves.setVisible(not self.curves.isHidden())
 
     def _refresh(self) -> None:
@@ -183,17 +188,21 @@ class Course(QWidget):
         show_text(self.trouble, say(trainer.failure) if trainer.failure else "")
         show_text(self.remarks, " ".join(map(say, finished.remarks)) if finished else "")
         self._paused.setVisible(trainer.is_paused)
+        self.resume.setVisible(order.resumes)
+        self.again.setVisible(not order.resumes)
         self._taking.setVisible(bool(finished))
         self._scores.setVisible(bool(finished and finished.outcome))
         if trainer.is_running:
             title, note = tr("Training"), tr("You can go on working in Try and Annotate meanwhile.")
         elif finished:
             title = tr("The new model is ready")
+            set_kind(self.use, "primary")
             note = self._show_scores(finished.outcome) if finished.outcome else ""
             self._show_use(order)
         else:
             title = tr("Training has stopped")
             note = tr("It continues from its last finished round, unless the texts have changed.")
+            note = note if order.resumes else tr("This kind of model starts from the beginning.")
         self.title.setText(title)
         show_text(self.note, "" if trainer.failure else note)
 
@@ -213,6 +222,7 @@ class Course(QWidget):
             verdict = tr("On text that was held back from training, the new model does better.")
         else:
             verdict = tr("On text that was held back from training, the new model does worse.")
+            set_kind(self.use, "")
         if new.gold < _FEW:
             verdict += " " + tr(
                 "With so few examples held back ({count}), the scores are rough.", count=new.gold
@@ -228,9 +238,18 @@ class Course(QWidget):
             self.use.setText(tr("In use") if is_used else tr("Use this one"))
             self.use.setEnabled(not is_used)
             self.drafts.setVisible(home != shelf.own_home() and not is_used)
+            said = [self.remarks.text()]
+            if home != self._bench.home:
+                said.append(
+                    tr("It is for drafts in Try, and not for the open project.")
+                    if home == shelf.own_home()
+                    else tr("It is for the project “{name}”, which is not open.", name=home.stem)
+                )
             if chosen and chosen.origin is Origin.LEARNED:
-                warning = tr("If you use the new model, suggestions stop learning as you annotate.")
-                show_text(self.remarks, f"{self.remarks.text()} {warning}".strip())
+                said.append(
+                    tr("If you use the new model, suggestions stop learning as you annotate.")
+                )
+            show_text(self.remarks, " ".join(said).strip())
 
     def _use(self) -> None:
         order, finished = self._trainer.order, self._trainer.finished

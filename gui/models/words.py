@@ -11,6 +11,7 @@ from core.tools.syllabus import syllabus_of
 from gui.language import tr, translated
 
 BETWEEN = " · "
+_LONGEST = 40  # characters of a source in a title
 
 
 def tool_title(tool: Tool[Any]) -> str:
@@ -27,7 +28,8 @@ def title_of(entry: Entry | None) -> str:
         return tr("{kind} (built in)", kind=kind)
     if entry.origin is Origin.FOLDER and entry.path:
         return tr("{kind} (from the folder {folder})", kind=kind, folder=entry.path.name)
-    if source := str(history(entry).get("source") or "")[:40]:
+    if source := str(history(entry).get("source") or ""):
+        source = source if len(source) <= _LONGEST else source[: _LONGEST - 1] + "…"
         return tr("{kind} (trained on {source})", kind=kind, source=source)
     return tr("{kind} (trained by you)", kind=kind)
 

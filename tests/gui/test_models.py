@@ -1,18 +1,24 @@
 """Training and comparing through the window, on the models that need no download."""
 
 import multiprocessing
+from dataclasses import replace
 from pathlib import Path
 
 import docx
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QStyleOptionComboBox, QWidget
 
 from core.documents import ENTITIES
 from core.errors import Progress, message
 from core.scheme import Layer, Scheme
+from core.tools.commas import MAXENT
+from core.tools.shelf import Entry, Origin
+from gui.models.parts import narrow
 from gui.models.runs import Pace
+from gui.models.words import title_of
+from gui.widgets import choice, offer
 from tests.core.tools.lessons import FRUIT_TEXTS, marked
 from tests.support.house import HOUSE_STYLE, NEW_IN_HOUSE_STYLE
 
@@ -181,6 +187,51 @@ def test_too_little_material_is_refused_before_starting(newcomer, tmp_path):
         assert cause in user.reads(view)
         assert not view.form.start.isEnabled()
     assert "Download 1,130 MB" in [each.text() for each in view.findChildren(QPushButton)]
+
+
+def test_a_failed_quick_training_says_how_much_it_takes_and_keeps_its_files(newcomer, tmp_path):
+    (books := tmp_path / "books").mkdir()
+    (books / "book.txt").write_text("".join(f"Well, it rained {n} times.\n" for n in range(9)))
+    user = newcomer.open(tmp_path / "work.fusen", "No commas here.")
+    prepare(user, "commas", "maxent", books)
+    user.press("Start training")
+    user.wait_until(lambda: user.window.bench.trainer.failure)
+    user.press("Dark")  # which builds every widget anew
+    view = go_to(user, "Train")
+    assert view.form.source.paths == [books]
+    assert "it takes 20" in user.reads(view)
+    assert (view.course.resume.isVisible(), view.course.again.isVisible()) == (False, True)
+
+
+def test_a_worse_model_is_not_urged_and_says_whose_it_is(newcomer, tmp_path):
+    user = newcomer.open(tmp_path / "work.fusen", *map(marked, FRUIT_TEXTS), scheme=FRUIT)
+    view, trainer = prepare(user, "entities", "cw"), user.window.bench.trainer
+    user.press("Start training")
+    finish(user, trainer)
+    assert view.course.use.property("kind") == "primary"
+    assert [each.name for each in go_to(user, "Compare").chosen] == ["cw", "fusen-charner"]
+    outcome = trainer.finished.outcome
+    turned = replace(outcome, standings=outcome.standings[::-1])
+    trainer.finished = replace(trainer.finished, outcome=turned)
+    user.open(tmp_path / "other.fusen", "Another text.")
+    user.window.resize(1280, 640)
+    view = go_to(user, "Train")
+    assert "does worse" in user.reads(view)
+    assert view.course.use.property("kind") != "primary"
+    assert "for the project “work”, which is not open" in user.reads(view)
+    assert view.form.start.visibleRegion().boundingRect() == view.form.start.rect()
+
+
+def test_a_long_name_ends_in_an_ellipsis(qtbot):
+    config = {"trained": {"source": "Our back issues " * 9}}
+    title = title_of(Entry(Origin.TRAINED, MAXENT, config=config))
+    assert title.endswith("…)")
+    qtbot.addWidget(box := narrow(choice("Model", print)))
+    offer(box, {"key": title})
+    for width in (200, 900):
+        box.resize(width, 30)
+        box.initStyleOption(drawn := QStyleOptionComboBox())
+        assert drawn.currentText.endswith("…") == (width == 200)
 
 
 def test_the_time_left_follows_the_rate_of_the_present_step():
