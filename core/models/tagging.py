@@ -39,6 +39,9 @@ from core.runtime.encoder import Floats, Integers
 LEAST_SCORE = 0.4  # a name less likely than half the F1 lowers it
 _LEAST_CALIBRATED = 0.2
 _FORBIDDEN = -100.0
+# Of sentences with other conventions, these train the common layer alone. Otherwise nothing would
+# hold it on a label that only their corpora mark, and it would put that label everywhere.
+_SHARED = 0.3
 # The encoder takes an emoji for a rare letter of the name beside it.
 _EMOJI = regex.compile(r"\p{Emoji_Presentation}|\p{Emoji}\uFE0F")
 
@@ -172,8 +175,10 @@ class SpanTagger(Head, ABC, Generic[Text]):
         def loss(batch: list[tuple[Text, Allowed, int]]) -> Tensor:
             texts = [text for text, _, _ in batch]
             hidden = self.hidden(texts)
-            own = np.repeat([style for _, _, style in batch], [len(text) for text in texts])
-            style = torch.from_numpy(own).to(self.device)
+            own = torch.tensor([style for _, _, style in batch]) * (
+                torch.rand(len(batch)) > _SHARED
+            )
+            style = own.repeat_interleave(torch.tensor([*map(len, texts)])).to(self.device)
             extra = differences(hidden).view(len(hidden), -1, self.tags)[range(len(hidden)), style]
             scores = self.pool(texts, self.output(hidden) + extra * (style > 0)[:, None])
             return _crf_loss(scores.float(), [allowed for _, allowed, _ in batch])

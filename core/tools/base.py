@@ -37,6 +37,7 @@ class Method:
     epochs: int  # rounds of training
     needs: tuple[Pretrained, ...] = ()
     shipped: str = ""  # its folder among the shipped weights, if it has one
+    resumes: bool = True  # or else an interrupted training starts again
 
     @property
     def shipped_name(self) -> str:

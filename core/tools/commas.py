@@ -43,6 +43,7 @@ MAXENT = Method(
     ),
     epochs=5,
     shipped="maxent",
+    resumes=False,
 )
 COMMA_METHODS = (COMMA_HEAD, MAXENT)
 

@@ -43,6 +43,7 @@ CONFIDENT = Method(
     phrase("Quickest to train"),
     phrase("Learns from spelling and neighbouring words in seconds, and needs no download."),
     epochs=5,
+    resumes=False,
 )
 ENTITY_METHODS = (ENTITY_HEAD, CHARNER, CONFIDENT)
 SHIPPED = ENTITY_HEAD.shipped_name

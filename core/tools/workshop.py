@@ -11,10 +11,8 @@ from core.tools import contest, material, training
 from core.tools.base import Method, Tool
 from core.tools.catalogue import tool_named
 from core.tools.choosing import method_named
-from core.tools.commas import MAXENT
 from core.tools.contest import Outcome
 from core.tools.engine import Engine
-from core.tools.markers import CONFIDENT
 from core.tools.material import Amount, Material
 from core.tools.shelf import Entry, Shelf
 from core.tools.syllabus import syllabus_of
@@ -42,11 +40,6 @@ class Order:
     @property
     def method(self) -> Method:
         return method_named(self.tool, self.method_name)
-
-    @property
-    def resumes(self) -> bool:
-        """Only the networks keep checkpoints. The others are soon trained again."""
-        return self.method not in (CONFIDENT, MAXENT)
 
 
 @dataclass(frozen=True)

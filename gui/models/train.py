@@ -188,8 +188,8 @@ class Course(QWidget):
         show_text(self.trouble, say(trainer.failure) if trainer.failure else "")
         show_text(self.remarks, " ".join(map(say, finished.remarks)) if finished else "")
         self._paused.setVisible(trainer.is_paused)
-        self.resume.setVisible(order.resumes)
-        self.again.setVisible(not order.resumes)
+        self.resume.setVisible(order.method.resumes)
+        self.again.setVisible(not order.method.resumes)
         self._taking.setVisible(bool(finished))
         self._scores.setVisible(bool(finished and finished.outcome))
         if trainer.is_running:
@@ -202,7 +202,11 @@ class Course(QWidget):
         else:
             title = tr("Training has stopped")
             note = tr("It continues from its last finished round, unless the texts have changed.")
-            note = note if order.resumes else tr("This kind of model starts from the beginning.")
+            note = (
+                note
+                if order.method.resumes
+                else tr("This kind of model starts from the beginning.")
+            )
         self.title.setText(title)
         show_text(self.note, "" if trainer.failure else note)
 

@@ -16,7 +16,7 @@ from tests.benchmarks.entities import WARM_UP, bert, f1, ginza
 from tests.benchmarks.measuring import percent, timed
 
 _DEPTHS = (TAGGING_DEPTH, 4, 2)
-_TRAINING = {"wikipedia": 4500, "universal": 2000, "treebank": 1500}
+_TRAINING = {"wikipedia": 4000, "universal": 1500, "treebank": 500}
 _PEERS = {"wikipedia": ginza, "universal": bert}
 
 

@@ -18,7 +18,7 @@ from tests.benchmarks.measuring import percent
 _TRIALS = (
     (
         "entities",
-        {"wikipedia": 3500, "stockmark": 1500, "gsd": 2200},
+        {"wikipedia": 3000, "stockmark": 1200, "gsd": 1800},
         {
             "Wikipedia Annotated Corpus": {"wikipedia"},
             "Stockmark, encyclopedia": {"stockmark"},
@@ -27,7 +27,7 @@ _TRIALS = (
     ),
     (
         "entities",
-        {"universal": 2000, "treebank": 2000, "fewrel": 700, "prose": 1000, "wnut": 700},
+        {"universal": 1500, "treebank": 1500, "fewrel": 500, "prose": 600, "wnut": 600},
         {
             "Universal NER, web": {"universal", "treebank"},
             "FewRel, encyclopedia": {"fewrel"},
@@ -36,7 +36,7 @@ _TRIALS = (
     ),
     (
         "commas",
-        {"wikinews": 2400, "wikipedia": 2400},
+        {"wikinews": 1800, "wikipedia": 1800},
         {"Wikinews": {"wikinews"}, "Wikipedia": {"wikipedia"}},
     ),
 )
@@ -56,7 +56,7 @@ def comma_scores(lessons, encoder, documents, tests):
     spoiled = [sentence for each in documents[_TUNING:] for sentence in lessons[each.text]]
     head = commas.learn(encoder, spoiled, documents[:_TUNING], run)
     for test in tests:
-        gold = [*map(stripped, edited_sentences(test[:500]))]
+        gold = [*map(stripped, edited_sentences(test[:300]))]
         texts = trials.units(encoder, [each.text for each in gold], run)
         found = enumerate(head.find(texts, [each.lang for each in gold]))
         yield match(

@@ -66,10 +66,10 @@ def planted(count, seed, **meta):
 
 @pytest.fixture(scope="module")
 def taught(tmp_path_factory):
-    # A larger corpus, with conventions of its own, takes the following word into the name.
+    # The same texts, twice, by conventions that take the following word into the name.
     longer = [
         replace(each, marks=(replace(each.marks[0], end=len(each.text)),))
-        for each in planted(90, 3, conventions="long")
+        for each in planted(60, 0, conventions="long") * 2
     ]
     run = Run(tmp_path_factory.mktemp("work"), ignore, epochs=4)
     return charner.train(planted(60, 0) + longer, planted(20, 1), run)
@@ -79,6 +79,19 @@ def test_charner_learns_unseen_names_by_the_common_conventions(taught):
     gold = planted(40, 2)
     found = CharNER.load(taught.save()).find([to_letters(each.text) for each in gold])
     assert score_entities(gold, found)[0].f1 > 0.9
+
+
+def test_a_label_that_only_another_corpus_marks_is_not_put_everywhere(tmp_path):
+    def with_thing(document):
+        thing = replace(document.marks[0], start=0, end=3, label="THING")
+        later = document.marks[0].at(*(at + 4 for at in document.marks[0].span))
+        return replace(document, text=f"777 {document.text}", marks=(thing, later))
+
+    other = [*map(with_thing, planted(60, 1, conventions="other"))]
+    corpus = planted(60, 0, labels=["WHO"]) + other
+    tagger = charner.train(corpus, corpus[:10], Run(tmp_path, ignore, epochs=3))
+    gold = [*map(with_thing, planted(30, 2))]
+    assert score_entities(gold, tagger.find([to_letters(e.text) for e in gold]))[0].f1 > 0.9
 
 
 def test_both_decoders_keep_words_whole(taught):
