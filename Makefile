@@ -59,6 +59,7 @@ weights: weights-entities weights-charner weights-commas weights-quality weights
 	weights-japanese weights-maxent
 
 weights-entities: TRAINING := --epochs 4
+weights-commas: TRAINING := --epochs 3
 weights-%: setup
 	[ -f build/data/$*-dev.jsonl ] || $(BIN)/python -m tests.benchmarks.training_data $(DATA) build/data $*
 	$(BIN)/fusen train $* build/data/$*-train.jsonl --dev build/data/$*-dev.jsonl \

@@ -12,19 +12,9 @@ from core.runtime import installed
 from core.runtime.catalogue import EMBEDDER, ENCODER, T5_SMALL
 
 PARTS = (
-    *(
-        "entities",
-        "sources",
-        "depths",
-        "charner",
-        "commas",
-        "quality",
-        "translation",
-        "window",
-        "commands",
-    ),
-    *("projects", "annotating", "learning", "retraining", "confidence", "parsers"),
-    "house_style",
+    *("entities", "sources", "depths", "charner", "commas", "house_style", "parsers"),
+    *("quality", "translation", "window", "commands"),
+    *("projects", "annotating", "learning", "retraining", "confidence"),
 )
 
 

@@ -121,17 +121,17 @@ def comma_data(data, rng):
         return rng.sample(prose.japanese(data, corpus, "train"), size)
 
     everyday = [pair for pair in prose.tatoeba(data) if len(pair[0]) > 18]
-    encyclopedia = rng.sample(entities.fewrel(data, "train"), 2500)
+    encyclopedia = rng.sample(entities.fewrel(data, "train"), 1126)
     train = {
-        "wikinews": prose.japanese(data, "wikinews", "train"),
+        "wikinews": japanese("wikinews", 23_501),
         "wikipedia": japanese("wikipedia-jaquad", 1800) + japanese("wikipedia-kyoto", 600),
         "white paper": japanese("ict-white-paper", 600),
         "tatoeba": [
             *(Document(text, "ja") for text, _ in rng.sample(everyday, 2000)),
             *(Document(text, "en") for _, text in rng.sample(everyday, 3000)),
         ],
-        "openstax": rng.sample(prose.textbooks(data, "train"), 10_300),
-        "onestop": rng.sample(prose.english_news(data, "train"), 1700),
+        "openstax": rng.sample(prose.textbooks(data, "train"), 5301),
+        "onestop": rng.sample(prose.english_news(data, "train"), 1265),
         "fewrel": [Document(each.text, "en") for each in encyclopedia],
     }
     dev = {
