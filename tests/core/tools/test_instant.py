@@ -36,12 +36,12 @@ def test_with_nothing_downloaded_it_learns_from_spelling(trained):
 
 def test_with_nothing_downloaded_names_are_found_before_and_after_a_little_work(work):
     work.define("PER", "LOC")
-    text = "President Barack Obama flew to London."
+    text = "I heard that John Smith flew to London."
     (number,) = work.add(text)
     first, second = work.pending(number)
-    assert (first.model, work.found(text)) == (CHARNER.shipped_name, ["Barack Obama", "London"])
+    assert (first.model, work.found(text)) == (CHARNER.shipped_name, ["John Smith", "London"])
     work.decide(edits.reject, number, second)
-    assert work.found(text) == ["Barack Obama"]
+    assert work.found(text) == ["John Smith"]
     assert work.pending(number)[0].score == first.score
     work.recent.clear()
     work.retrain()
