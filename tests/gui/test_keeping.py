@@ -8,6 +8,7 @@ import pytest
 
 from core.documents import Document
 from core.errors import FusenError
+from core.store.backups import backups
 from gui.keeper import Keeper
 from resources import RESOURCES
 from tests.support.corpus import accepted
@@ -69,10 +70,12 @@ def test_looking_into_the_files_as_a_dialog_does_lets_no_process_remove_the_log(
 def test_a_backup_is_restored_from_the_menu(annotating, tmp_path):
     user = annotating("Ann")
     user.keys("Right", "1")
-    user.restart()
+    user.quit()
+    made_on_closing = backups()[0]  # A slow computer has made an earlier one too.
+    user.start()
     user.keys("Tab", "Del")
     user.command("restore")
-    user.dialog.table.selectRow(len(user.dialog.table.items) - 1)
+    user.dialog.table.selectRow(user.dialog.table.items.index(made_on_closing))
     with user.saving(tmp_path / "restored"):
         user.confirm()
     assert (user.desk.project.path.name, user.said()) == ("restored.fusen", [("Ann", "PER")])
